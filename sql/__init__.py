@@ -1,0 +1,1 @@
+"""One SELECT per file, in a folder for each stage."""

@@ -1,0 +1,1 @@
+"""Why people took up a hashtag, and through whom it travelled."""
