@@ -1,0 +1,1 @@
+"""Contagion with known mechanisms, simulated on a sample of the follow graph."""
