@@ -1,0 +1,1 @@
+"""Pages of Altair charts, each a single HTML file that works offline."""
