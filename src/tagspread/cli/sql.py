@@ -1,0 +1,27 @@
+"""`tagspread sql`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import duckdb
+import typer
+
+from tagspread.cli.output import Format, FormatOption, show_relation
+from tagspread.errors import InputError
+from tagspread.warehouse.reading import open_study
+
+
+def sql(
+    study: Annotated[Path, typer.Argument(help="The study's folder.")],
+    query: Annotated[str, typer.Argument(help="A SELECT, in DuckDB's dialect.")],
+    output_format: FormatOption = Format.TABLE,
+) -> None:
+    """Query a study's results. `show tables` lists them."""
+    with open_study(study).connect() as connection:
+        try:
+            statements = connection.extract_statements(query)
+            if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+                raise InputError("tagspread sql is read-only, and takes a single SELECT.")
+            show_relation(connection.sql(query), output_format)
+        except duckdb.Error as error:
+            raise InputError(" ".join(str(error).partition("\n\nLINE")[0].splitlines())) from None

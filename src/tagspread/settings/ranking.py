@@ -1,0 +1,7 @@
+"""The `[ranking]` section of `study.toml`."""
+
+from tagspread.settings.section import Section
+
+
+class RankingSettings(Section):
+    """The rankings."""

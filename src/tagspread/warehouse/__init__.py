@@ -1,0 +1,1 @@
+"""How a study is stored: immutable Parquet files behind a catalogue of views."""
