@@ -37,7 +37,7 @@ def hold_generation(generation: Path) -> IO[bytes]:
 
 
 def has_readers(generation: Path) -> bool:
-    """Whether tagspread holds the generation, or DuckDB in another process has its catalogue open."""
+    """Whether tagspread holds the generation, or another process has its catalogue open."""
     try:
         with (
             (generation / MANIFEST).open("r+b") as manifest,

@@ -42,7 +42,7 @@ class Part:
         self.write_select(db, sql_text(query), parameters)
 
     def write_select(self, db: Database, select: str, parameters: Mapping[str, object]) -> None:
-        """Store the rows of a SELECT. Equal rows give equal bytes, so later steps can be skipped."""
+        """Store the rows of a SELECT. Equal rows give equal bytes, and so an equal version."""
         columns = ", ".join(
             f"cast({identifier(column.name)} as {column.type}) as {identifier(column.name)}"
             for column in self.table.columns

@@ -63,7 +63,7 @@ class Writer:
         return record
 
     def publish(self, run_id: str) -> StepRecord | None:
-        """Make the results visible, if any has changed, and return the record of their provenance."""
+        """Make the results visible, if any has changed, and return their provenance."""
         before = self.published["steps"] if self.published else {}
         steps = {s.name: self.results[s.name] for s in self.steps if s.name in self.results}
         changed = [name for name, record in steps.items() if record != before.get(name)]

@@ -1,0 +1,1 @@
+"""The Dagster definitions of a study: its resource, jobs, schedule and sensor."""
