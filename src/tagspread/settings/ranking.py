@@ -1,7 +1,67 @@
 """The `[ranking]` section of `study.toml`."""
 
-from tagspread.settings.section import Section
+from pydantic import Field, field_validator
+
+from tagspread.settings.section import Section, topic_key
+
+
+class EvaluationSettings(Section):
+    """The ranking paper's evaluation, which is no part of the daily job."""
+
+    graph: str | None = Field(
+        None,
+        description="An edge list to walk on, read as undirected. The paper's is SNAP's"
+        " ego-Facebook. By default a clustered graph is generated.",
+    )
+    pairs: list[tuple[str, str]] = Field(
+        [],
+        max_length=20,
+        description="Sources and targets of the walks. By default the paper's on ego-Facebook,"
+        " and otherwise two pairs that are chosen from the graph.",
+    )
+    traces: int | None = Field(
+        None,
+        ge=2,
+        le=2_000,
+        description="Walks in a history. By default the paper's: 349, and 213 for the second pair.",
+    )
+    repeats: int = Field(5, ge=1, le=100, description="How often each history is regenerated.")
 
 
 class RankingSettings(Section):
-    """The rankings."""
+    """Which histories are ranked, and how."""
+
+    largest_topics: int = Field(
+        20,
+        ge=0,
+        le=10_000,
+        description="How many of the largest topics to rank, besides named ones.",
+    )
+    targets_per_topic: int = Field(
+        3, ge=1, le=1_000, description="How many adopters with the most ancestors are targets."
+    )
+    targets: dict[str, list[str]] = Field(
+        {}, description="Further topics to rank, each with the ids of users to add as its targets."
+    )
+    parents: int = Field(
+        3, ge=1, le=20, description="Likeliest parents that each adopter keeps in a history."
+    )
+    paths: int = Field(200, ge=1, le=2_000, description="Likeliest paths that a history keeps.")
+    alpha: float = Field(0.5, ge=0, le=1, description="Weight of responsibility in resp-cap.")
+    chance: float = Field(0.5, gt=0, lt=1, description="Chance that a participant is up, for DCE.")
+    effort: float = Field(
+        1.0,
+        ge=0,
+        le=100,
+        description="Multiplies the work spent on a history's proofs and samples."
+        " At 0, responsibility is Appresp's.",
+    )
+    evaluation: EvaluationSettings = EvaluationSettings()
+
+    @field_validator("targets")
+    @classmethod
+    def _spell_topics(cls, targets: dict[str, list[str]]) -> dict[str, list[str]]:
+        spelled: dict[str, list[str]] = {}
+        for topic, users in targets.items():
+            spelled.setdefault(topic_key(topic), []).extend(users)
+        return spelled

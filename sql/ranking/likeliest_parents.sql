@@ -1,0 +1,32 @@
+-- One row per adopter in `cascade_users` and kept parent, both as turns. The account that
+-- they reposted has place 1, and then come the authors of the most recent stimuli.
+with candidates as (
+    select
+        user_id,
+        reposted_id as parent_id,
+        0 as event_time
+    from cascade_users
+    where reposted_id is not null
+    union all
+    select
+        user_id,
+        followee_id as parent_id,
+        event_time
+    from stimuli
+    where topic = $topic
+)
+
+select
+    children.turn as child,
+    parents.turn as parent,
+    row_number() over (
+        partition by children.turn
+        order by min(candidates.event_time), parents.turn desc
+    ) as place
+from candidates
+inner join cascade_users as children on candidates.user_id = children.user_id
+inner join cascade_users as parents on candidates.parent_id = parents.user_id
+where children.seen_adopting
+group by children.turn, parents.turn
+qualify place <= $kept
+order by child, place

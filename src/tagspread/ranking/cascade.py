@@ -1,0 +1,95 @@
+"""A topic's cascade, thinned to each adopter's likeliest parents, and the paths to a target."""
+
+import heapq
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from tagspread.compiled import kernel
+from tagspread.ranking.history import Floats, Integers
+from tagspread.warehouse.database import Database
+
+_MOST_STEPS = 50_000  # in a history, however deep its cascade
+
+# A path from some user to the target, as that user and the rest of the path.
+_Tail = tuple[int, "_Tail | None"]
+
+
+@dataclass(frozen=True)
+class Paths:
+    """The likeliest paths, from an origin to the target, and how they compare with all."""
+
+    kept: list[list[int]]
+    likelihood: float
+    total: float
+
+
+@dataclass(frozen=True)
+class Cascade:
+    """Users are numbered parents first. User u's edges are `starts[u]:starts[u + 1]`.
+
+    A parent's likelihood is inverse to their place among the user's parents: 6/11, 3/11 and 2/11
+    for three. `surprises` holds minus its logarithm.
+    """
+
+    users: list[str]
+    starts: Integers
+    parents: Integers
+    surprises: Floats
+
+    @classmethod
+    def read(cls, db: Database, topic: str, parents_kept: int) -> Self:
+        db.make("ranking/cascade_users", first=topic, last=topic)
+        users = db.fetch("ranking/cascade_user_ids")["user_id"].to_pylist()
+        edges = db.fetch("ranking/likeliest_parents", topic=topic, kept=parents_kept)
+        children, parents, places = (column.to_numpy() for column in edges.columns)
+        totals = np.bincount(children, weights=1 / places)
+        starts = np.searchsorted(children, np.arange(len(users) + 1))
+        return cls(users, starts, parents.copy(), np.log(places * totals[children]))
+
+    def paths_to(self, target: int, most: int) -> Paths:
+        """Best-first search up from the target, which never expands a path that is not kept."""
+        totals, least = _paths_from_origins(self.starts, self.parents, self.surprises, target)
+        # Of equally likely paths the one pushed last goes first, so each is followed to its end.
+        queue: list[tuple[float, int, float, _Tail]] = [(0.0, 0, 0.0, (target, None))]
+        kept: list[list[int]] = []
+        likelihood, pushed, steps = 0.0, 0, 0
+        while queue and len(kept) < most and steps < _MOST_STEPS:
+            _, _, surprise, tail = heapq.heappop(queue)
+            edges = range(self.starts[tail[0]], self.starts[tail[0] + 1])
+            if not edges:
+                kept.append(_unwound(tail))
+                likelihood += math.exp(-surprise)
+                steps += len(kept[-1])
+            for edge in reversed(edges):
+                parent, so_far = int(self.parents[edge]), surprise + self.surprises[edge]
+                pushed += 1
+                heapq.heappush(
+                    queue, (round(so_far + least[parent], 9), -pushed, so_far, (parent, tail))
+                )
+        return Paths(kept, min(likelihood, 1), float(totals[target]))
+
+
+def _unwound(tail: _Tail | None) -> list[int]:
+    path = []
+    while tail is not None:
+        user, tail = tail
+        path.append(user)
+    return path
+
+
+@kernel
+def _paths_from_origins(
+    starts: Integers, parents: Integers, surprises: Floats, last: int
+) -> tuple[Floats, Floats]:
+    """For users up to `last`: how many paths reach them, and the least surprise of any."""
+    totals, least = np.ones(last + 1), np.zeros(last + 1)
+    for user in range(last + 1):
+        if starts[user] < starts[user + 1]:
+            totals[user], least[user] = 0, np.inf
+        for edge in range(starts[user], starts[user + 1]):
+            totals[user] += totals[parents[edge]]
+            least[user] = min(least[user], surprises[edge] + least[parents[edge]])
+    return totals, least

@@ -1,0 +1,147 @@
+"""Exact probabilities by variable elimination, and every DCE from one backward pass.
+
+A network is a product of factors, summed over all values of their variables. Each factor is linear
+in one participant's chance, so DCE, the derivative by that chance, follows by the chain rule.
+"""
+
+from collections.abc import Callable, Sequence
+from decimal import Decimal, localcontext
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagspread.compiled import kernel
+from tagspread.ranking.history import Flags, Floats, Integers
+from tagspread.ranking.planning import Plan, Scope
+
+NO_PARTICIPANT = -1
+TOLERANCE = 1e-8  # the relative error within which a value counts as exact
+
+_NUDGE = 1.0001234567  # scaling by this changes every rounding and nothing else
+_DIGITS = 360  # enough to leave the smallest float standing when terms near 1 cancel
+_MOST_DECIMAL_WORK = 400_000
+_BLOCK_BITS = 8
+
+
+class Factor(NamedTuple):
+    """A table over `scope` that is `up` with its participant's chance, and otherwise `down`."""
+
+    scope: Scope
+    down: Sequence[int]
+    up: Sequence[int]
+    participant: int = NO_PARTICIPANT
+
+    @classmethod
+    def fixed(cls, scope: Scope, table: Sequence[int]) -> "Factor":
+        return cls(scope, table, table)
+
+
+class Solution(NamedTuple):
+    """A network's total, 1 minus that, and its derivative by each chance, in one array."""
+
+    values: Floats
+    rounding: Floats
+
+    @property
+    def reliable(self) -> Flags:
+        return self.rounding <= TOLERANCE * np.abs(self.values)
+
+
+def solve(factors: Sequence[Factor], plan: Plan, chances: Floats) -> Solution:
+    """Signed sums can cancel, so work twice with different roundings, and compare.
+
+    Where the two disagree and the network is small, work again in long decimals.
+    """
+    leaves = _Leaves(factors)
+    first = _differentiate(leaves, plan, chances, 1.0, _sweep)
+    second = _differentiate(leaves, plan, chances, _NUDGE, _sweep)
+    # A zero may be all that is left of a value that both runs lost.
+    lost = np.where(first == 0, np.finfo(float).eps * abs(first[0]), 0)
+    solution = Solution(first, np.abs(first - second) + lost)
+    if solution.reliable.all() or plan.work > _MOST_DECIMAL_WORK:
+        return solution
+    with localcontext(prec=_DIGITS):
+        decimals = np.array([Decimal(chance) for chance in chances], object)
+        values = _differentiate(leaves, plan, decimals, 1, getattr(_sweep, "py_func", _sweep))
+    return Solution(values.astype(float), np.zeros(len(values)))
+
+
+class _Leaves:
+    """The factors' cells, end to end."""
+
+    def __init__(self, factors: Sequence[Factor]) -> None:
+        self.count = len(factors)
+        self.down = np.fromiter(chain.from_iterable(factor.down for factor in factors), np.int64)
+        self.up = np.fromiter(chain.from_iterable(factor.up for factor in factors), np.int64)
+        self.owners = np.repeat(
+            [factor.participant for factor in factors], [len(factor.up) for factor in factors]
+        )
+
+
+def _differentiate(
+    leaves: _Leaves, plan: Plan, chances: NDArray[Any], scale: float, sweep: Callable[..., None]
+) -> NDArray[Any]:
+    """Works in floats or in decimals, whichever `chances` holds."""
+    chance = np.append(chances, 0)[leaves.owners]
+    tables = np.zeros(plan.cells, chances.dtype)
+    tables[: len(chance)] = scale * (chance * leaves.up + (1 - chance) * leaves.down)
+    slopes = np.zeros(plan.cells, chances.dtype)
+    slopes[-1] = 1
+    sweep(plan.steps, tables, slopes)
+    gradient = np.zeros(len(chances) + 1, chances.dtype)
+    np.add.at(gradient, leaves.owners, slopes[: len(chance)] * (leaves.up - leaves.down))
+    total = tables[-1:] / scale**leaves.count
+    return np.concatenate([total, 1 - total, gradient[:-1] / scale ** (leaves.count - 1)])
+
+
+@kernel
+def _sweep(steps: Integers, tables: Floats, slopes: Floats) -> None:
+    """Run the steps forwards to fill `tables`, then backwards to fill `slopes`."""
+    low = np.empty((3, 1 << _BLOCK_BITS), np.uint32)
+    for turn in range(2 * len(steps)):
+        forwards = turn < len(steps)
+        step = steps[turn if forwards else 2 * len(steps) - 1 - turn]
+        low_bits = min(step[6], _BLOCK_BITS)
+        _fill_positions(step, low_bits, low)
+        for block in range(0, 1 << step[6], 1 << low_bits):
+            first = step[0] + _position(block, step[3])
+            second = step[1] + _position(block, step[4])
+            result = step[2] + _position(block, step[5])
+            left, right = tables[first:], tables[second:]
+            if forwards:
+                product = tables[result:]
+                for cell in range(1 << low_bits):
+                    product[low[2, cell]] += left[low[0, cell]] * right[low[1, cell]]
+            else:
+                by_left, by_right, by_product = slopes[first:], slopes[second:], slopes[result:]
+                for cell in range(1 << low_bits):
+                    slope = by_product[low[2, cell]]
+                    by_left[low[0, cell]] += slope * right[low[1, cell]]
+                    by_right[low[1, cell]] += slope * left[low[0, cell]]
+
+
+@kernel
+def _fill_positions(step: Integers, bits: int, positions: NDArray[np.uint32]) -> None:
+    """`_position` of the first cells in each of a step's three tables."""
+    for table in range(3):
+        positions[table, 0] = 0
+        stride = 1
+        for bit in range(bits):
+            held = step[3 + table] >> bit & 1
+            for cell in range(1 << bit):
+                positions[table, (1 << bit) + cell] = positions[table, cell] + held * stride
+            stride <<= held
+
+
+@kernel
+def _position(cell: int, mask: int) -> int:
+    """Where a cell lies in the table over the variables in `mask`."""
+    position, stride = 0, 1
+    while mask:
+        if cell & mask & -mask:
+            position += stride
+        stride <<= 1
+        mask &= mask - 1
+    return position

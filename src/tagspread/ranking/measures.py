@@ -1,0 +1,107 @@
+"""Every measure of every participant, as one table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from tagspread.errors import InputError
+from tagspread.ranking.effects import Effects, trace_effects
+from tagspread.ranking.history import Floats, Participants, checked_chance
+from tagspread.ranking.incidence import reduce
+from tagspread.ranking.responsibility import Responsibilities, nresp, responsibilities
+
+MOST_GREEDY_WORK = 10**10  # links times steps: each link's greedy set reads the whole history
+
+
+@dataclass(frozen=True)
+class Method:
+    """Resp-cap's weight, the default chance of being up, and a multiple of the work allowed."""
+
+    alpha: float = 0.5
+    chance: float = 0.5
+    effort: float = 1.0
+
+    def __post_init__(self) -> None:
+        checked_chance(self.chance, "The ranking")
+        if not 0 <= self.alpha <= 1:
+            raise InputError(f"alpha is {self.alpha}. Give a weight from 0 to 1.")
+        if not 0 <= self.effort <= 100:
+            raise InputError(f"effort is {self.effort}. Give a number from 0 to 100.")
+
+
+def rank(participants: Participants, method: Method, rng: np.random.Generator) -> pa.Table:
+    """The ranking of a history that is a list of traces."""
+    incidence, link_of = reduce(participants)
+    if incidence.link_count * len(incidence.links) > MOST_GREEDY_WORK:
+        raise InputError(
+            f"The history is too large: {len(link_of):,} participants in "
+            f"{incidence.trace_count:,} traces. Keep the likeliest traces."
+        )
+    capabilities = np.zeros(len(link_of))
+    for trace in filter(None, reversed(participants.traces)):  # the shortest has the last word
+        capabilities[list(trace)] = 1 / len(trace)
+    found, appresp = responsibilities(incidence, link_of, method.effort)
+    return ranking_table(
+        participants.names,
+        participants.chances,
+        found,
+        capabilities,
+        trace_effects(incidence, link_of, participants.chances, method.effort, rng),
+        method.alpha,
+        appresp=appresp,
+        nresp=nresp(incidence, link_of),
+    )
+
+
+def ranking_table(
+    names: pa.Table,
+    chances: Floats,
+    found: Responsibilities,
+    capabilities: Floats,
+    effects: Effects,
+    alpha: float,
+    **more: Floats,
+) -> pa.Table:
+    """One row per participant, the highest DCE first. What is unknown, or 0 / 0, is NULL."""
+    dce = effects.dce
+    with np.errstate(invalid="ignore"):
+        sufficiency = dce / (effects.failure + chances * dce)
+        necessity = dce / (effects.success + (1 - chances) * dce)
+    columns = {
+        "responsibility": found.values,
+        "capability": capabilities,
+        "resp_cap": resp_cap(found.values, capabilities, alpha),
+        "dce": dce,
+        "dce_error": effects.errors,
+        "ps": sufficiency.clip(max=1),
+        "pn": necessity.clip(max=1),
+        **more,
+        "responsibility_method": np.where(found.exact, "exact", "greedy"),
+        "dce_method": np.where(effects.exact, "exact", "sampled"),
+    }
+    table = names
+    for name, values in columns.items():
+        table = table.append_column(name, pa.array(values, from_pandas=True))
+    members = names.to_struct_array().combine_chunks()
+    sets = pa.array(found.contingencies, pa.list_(pa.int64()))
+    listed = pa.ListArray.from_arrays(sets.offsets, members.take(sets.values), mask=sets.is_null())
+    # Single precision lets values that differ only by rounding tie, and so go by name.
+    mantissas, exponents = np.frexp(dce)
+    order = np.argsort(
+        -np.ldexp(mantissas.astype(np.float32).astype(float), exponents), kind="stable"
+    )
+    return table.append_column("contingency_set", listed).take(order)
+
+
+def resp_cap(responsibility: Floats, capability: Floats, alpha: float) -> Floats:
+    """The paper's blend of the two measures' standard scores within a history."""
+    return alpha * _standard_scores(responsibility) + (1 - alpha) * _standard_scores(capability)
+
+
+def _standard_scores(values: Floats) -> Floats:
+    known = values[~np.isnan(values)]
+    if not len(known) or known.min() == known.max():
+        return values * 0
+    scores: Floats = (values - known.mean()) / known.std()
+    return scores

@@ -1,0 +1,127 @@
+"""Responsibility: how few others must fail before a participant decides the outcome.
+
+Appresp gives every link a valid contingency set. Branch and bound then shrinks it or proves it
+smallest, and an integer program takes the links that are still open.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from tagspread.ranking.greedy import greedy_contingency
+from tagspread.ranking.history import Flags, Floats, Integers
+from tagspread.ranking.incidence import NO_LINK, Incidence
+from tagspread.ranking.search import smallest_contingency, trace_sets
+from tagspread.ranking.solver import Solver
+
+_SEARCH_WORK = 4e8  # visits to a trace, for a whole history
+_MOST_LISTED = 5_000_000  # members of all of a history's contingency sets
+
+
+@dataclass
+class Responsibilities:
+    """By participant: the value, whether it is proved, and the contingency set behind it.
+
+    A set is None where there is none, or where it is too long to list for so many participants.
+    """
+
+    values: Floats
+    exact: Flags
+    contingencies: list[Integers | None]
+
+    @classmethod
+    def unknown(cls, count: int) -> Self:
+        return cls(np.full(count, np.nan), np.zeros(count, np.bool_), [None] * count)
+
+    def record(self, rows: Integers | int, contingency: Integers | None, exact: bool) -> None:
+        """No contingency set means no responsibility, if it is proved that none exists."""
+        self.exact[rows] = exact
+        if contingency is None:
+            self.values[rows] = 0 if exact else np.nan
+            return
+        self.values[rows] = 1 / (1 + len(contingency))
+        listed = (
+            np.sort(contingency) if len(contingency) * len(self.values) <= _MOST_LISTED else None
+        )
+        for row in np.atleast_1d(rows):
+            self.contingencies[row] = listed
+
+
+def responsibilities(
+    incidence: Incidence, link_of: Integers, effort: float
+) -> tuple[Responsibilities, Floats]:
+    """The best responsibility that `effort` buys, and Appresp's. Effort 0 keeps Appresp's sets."""
+    order = np.argsort(link_of, kind="stable")
+    starts = np.searchsorted(link_of[order], np.arange(incidence.link_count + 1))
+    first_members = order[starts[:-1]]
+    found = Responsibilities.unknown(len(link_of))
+    found.record(np.flatnonzero(link_of == NO_LINK), None, exact=True)
+    appresp = np.zeros(len(link_of))
+    improver = _Improver(incidence, effort)
+    for link in range(incidence.link_count):
+        members = order[starts[link] : starts[link + 1]]
+        greedy = greedy_contingency(incidence, link, True)
+        appresp[members] = 1 / (1 + len(greedy))
+        contingency, exact = improver.improve(link, greedy)
+        found.record(members, first_members[contingency], exact)
+    return found, appresp
+
+
+def nresp(incidence: Incidence, link_of: Integers) -> Floats:
+    """The baseline's responsibility by participant. Its sets may be invalid, and too small."""
+    sizes = [
+        len(greedy_contingency(incidence, link, False)) for link in range(incidence.link_count)
+    ]
+    return np.append(1 / (1 + np.array(sizes)), 0)[link_of]
+
+
+class _Improver:
+    """Shares a history's budget among its links."""
+
+    def __init__(self, incidence: Incidence, effort: float) -> None:
+        self.incidence = incidence
+        self.work = int(effort * _SEARCH_WORK)
+        affordable = incidence.link_count * incidence.trace_count * 8 < self.work
+        self.sets = trace_sets(incidence) if affordable else None
+        self.solver = Solver.with_effort(effort)
+
+    def improve(self, link: int, known: Integers) -> tuple[Integers, bool]:
+        if self.sets is None or not len(known):
+            return known, not len(known)
+        # Most links need far less than an even share, so each may take several.
+        allowance = min(self.work, 4 * self.work // (self.incidence.link_count - link))
+        known, exact, work = smallest_contingency(self.incidence, self.sets, link, known, allowance)
+        self.work -= work
+        if exact or self.solver.spent:
+            return known, exact
+        return _solve(self.incidence, link, known, self.solver)
+
+
+def _solve(
+    incidence: Incidence, link: int, known: Integers, solver: Solver
+) -> tuple[Integers, bool]:
+    """Look for a set smaller than `known`. The unknowns are the removals and the survivor."""
+    from scipy import sparse  # slow to import, and seldom needed
+
+    count = incidence.link_count
+    matrix = sparse.csr_array(
+        (np.ones(len(incidence.links)), incidence.links, incidence.trace_starts)
+    )
+    through = incidence.traces_through(link)
+    others = np.setdiff1d(np.arange(incidence.trace_count), through)
+    removals = np.append(np.ones(count), np.zeros(len(through)))
+    unharmed = sparse.hstack([sparse.eye_array(count), matrix[through].T])
+    hit = sparse.hstack([matrix[others], sparse.csr_array((len(others), len(through)))])
+    solution, exact = solver.minimise(
+        costs=removals,
+        whole=np.ones(len(removals), np.bool_),
+        bounds=(0, 1),
+        constraints=[
+            (hit, 1, np.inf),
+            (unharmed, 0, 1),
+            (1 - removals, 1, 1),  # one survivor
+            (removals, 0, len(known) - 1),
+        ],
+    )
+    return (known if solution is None else np.flatnonzero(solution[:count] > 0.5)), exact

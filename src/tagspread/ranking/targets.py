@@ -1,0 +1,76 @@
+"""Choosing a topic's targets, and ranking the history of each."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from tagspread.ranking.ancestors import ancestor_counts
+from tagspread.ranking.cascade import Cascade
+from tagspread.ranking.history import History
+from tagspread.ranking.measures import Method, rank
+from tagspread.settings.ranking import RankingSettings
+from tagspread.warehouse.database import Engine
+
+Row = dict[str, Any]
+
+
+def trace_topic(
+    engine: Engine, settings: RankingSettings, topic: str
+) -> tuple[list[Row], list[Row]]:
+    """The topic's rows of `histories` and of `traces`. An origin has no history."""
+    with engine.connect() as db:
+        cascade = Cascade.read(db, topic, settings.parents)
+    ancestors = ancestor_counts(cascade.starts, cascade.parents)
+    named = set(settings.targets.get(topic, ()))
+    targets = {position for position, user in enumerate(cascade.users) if user in named}
+    targets.update(np.argsort(-ancestors, kind="stable")[: settings.targets_per_topic].tolist())
+    histories, traces = [], []
+    for target in sorted(target for target in targets if ancestors[target]):
+        paths = cascade.paths_to(target, settings.paths)
+        key = {"topic": topic, "target_id": cascade.users[target]}
+        histories.append(
+            key
+            | {
+                "ancestors": int(ancestors[target]),
+                "paths": paths.total,
+                "paths_kept": len(paths.kept),
+                "likelihood_kept": paths.likelihood,
+            }
+        )
+        traces += [
+            key | {"trace_id": number, "step": step, "sender": sender, "receiver": receiver}
+            for number, path in enumerate(paths.kept, start=1)
+            for step, (sender, receiver) in enumerate(
+                pairwise(cascade.users[user] for user in path), start=1
+            )
+        ]
+    return histories, traces
+
+
+@dataclass(frozen=True)
+class Target:
+    """A history's rows of `traces`, and the random numbers for ranking it."""
+
+    topic: str
+    target_id: str
+    traces: pa.Table
+    rng: np.random.Generator
+
+
+def rank_target(method: Method, target: Target) -> tuple[pa.Table, pa.Table]:
+    """The history's rows of `edge_rankings` and of `node_rankings`."""
+    history = History.from_table(target.traces, many_sources=True)
+    edges, nodes = (
+        rank(participants, method, target.rng)
+        for participants in (history.edges(method.chance), history.nodes(method.chance))
+    )
+    return _keyed(edges, target), _keyed(nodes, target)
+
+
+def _keyed(ranking: pa.Table, target: Target) -> pa.Table:
+    for name, value in (("target_id", target.target_id), ("topic", target.topic)):
+        ranking = ranking.add_column(0, name, pa.repeat(value, len(ranking)))
+    return ranking
