@@ -1,4 +1,4 @@
-"""The `tagspread` command. Each command imports what it needs when it runs, so all start quickly."""
+"""The `tagspread` command. Each imports what it needs when it runs, so that all start quickly."""
 
 import importlib
 import pkgutil

@@ -1,7 +1,7 @@
 """`tagspread run`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -57,6 +57,7 @@ def update_study(
     follows: Sequence[str] = (),
     until: str | None = None,
     daily: bool = True,
+    changes: Mapping[str, object] | None = None,
 ) -> None:
     """Redo what is out of date: in the daily job, outside it, or on the way to one table."""
     store = Store.at(path)
@@ -70,13 +71,13 @@ def update_study(
     steps = all_steps()
     wanted = leading_to(until, steps) if until else [s for s in steps if s.daily == daily]
     new_inputs = {
-        kind: [_remembered(path, store) for path in paths]
+        f"inputs.{kind}": [_remembered(path, store) for path in paths]
         for kind, paths in (("posts", posts), ("follows", follows))
         if paths
     }
     with (
         TerminalProgress() as progress,
-        open_writer(store, steps, progress, new_inputs=new_inputs) as writer,
+        open_writer(store, steps, progress, changes={**new_inputs, **(changes or {})}) as writer,
     ):
         if outdated := writer.outdated(wanted):
             from tagspread.dagster_project.runner import materialise

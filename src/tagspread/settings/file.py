@@ -1,7 +1,7 @@
 """Reading and writing `study.toml`."""
 
 import difflib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 import charset_normalizer
@@ -13,7 +13,8 @@ from tomlkit.exceptions import TOMLKitError
 from tagspread.errors import InputError
 from tagspread.settings import Settings
 
-NewInputs = Mapping[str, Sequence[str]]
+# By a name such as `inputs.posts`. A list adds to the one in the file; any other value replaces.
+Changes = Mapping[str, object]
 
 TEMPLATE = """\
 # A tagspread study. Every setting has a default, and `tagspread run` applies any change.
@@ -30,20 +31,20 @@ follows = []
 """
 
 
-def read_settings(path: Path, new_inputs: NewInputs | None = None) -> Settings:
-    """The file's settings, with any further input paths."""
+def read_settings(path: Path, changes: Changes | None = None) -> Settings:
+    """The file's settings, with any changes."""
     try:
-        return Settings.model_validate(_document(path, new_inputs or {}).unwrap())
+        return Settings.model_validate(_document(path, changes or {}).unwrap())
     except ValidationError as error:
         raise InputError(f"{path}: {_explain(error.errors()[0])}") from None
 
 
-def with_inputs(path: Path, new_inputs: NewInputs) -> bytes:
-    """The file with further input paths, its comments and layout kept."""
-    return tomlkit.dumps(_document(path, new_inputs)).encode()
+def with_changes(path: Path, changes: Changes) -> bytes:
+    """The file with these changes, its comments and layout kept."""
+    return tomlkit.dumps(_document(path, changes)).encode()
 
 
-def _document(path: Path, new_inputs: NewInputs) -> tomlkit.TOMLDocument:
+def _document(path: Path, changes: Changes) -> tomlkit.TOMLDocument:
     encodings = ["utf_8", "utf_16", "cp1252"]
     text = charset_normalizer.from_path(path, cp_isolation=encodings, threshold=1.0).best()
     if text is None:
@@ -55,14 +56,20 @@ def _document(path: Path, new_inputs: NewInputs) -> tomlkit.TOMLDocument:
             f"{path} is not valid TOML: {error}. Text goes in straight quotes, a path with"
             " backslashes in single ones, and decimals take a point."
         ) from None
-    for kind, paths in new_inputs.items():
-        inputs = document.setdefault("inputs", {})
-        known = inputs.setdefault(kind, []) if isinstance(inputs, dict) else None
-        if isinstance(known, list):
-            known.extend([path for path in dict.fromkeys(paths) if path not in known])
-        elif isinstance(known, str):
-            inputs[kind] = list(dict.fromkeys([known, *paths]))
+    for name, value in changes.items():
+        heading, key = name.split(".")
+        section = document.setdefault(heading, {})
+        if isinstance(section, dict):  # if not, validation says so
+            section[key] = _merged(section.get(key, []), value)
     return document
+
+
+def _merged(old: object, new: object) -> object:
+    if not isinstance(new, list):
+        return new
+    known = old if isinstance(old, list) else [old]
+    known.extend([item for item in dict.fromkeys(new) if item not in known])
+    return known
 
 
 def _explain(error: ErrorDetails) -> str:

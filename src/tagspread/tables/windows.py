@@ -8,6 +8,9 @@ TOPIC = Column(
 )
 ADOPTED_AT = Column("adopted_at", "timestamptz", "When the user first posted with the topic.")
 IS_REPOST = Column("is_repost", "boolean", "Whether the adopting post is a repost.")
+REPOSTED_AUTHOR_ID = Column(
+    "reposted_author_id", "varchar", "Whom the post reposts, if that is known.", holds="user"
+)
 
 FEATURES = (
     Column("degree", "integer", "Followees with at least one post in the window."),
@@ -35,6 +38,8 @@ TOPIC_POSTS = Table(
         Column("post_id", "varchar", "The post.", holds="post"),
         Column("author_id", "varchar", "Who posted or reposted it.", holds="user"),
         Column("posted_at", "timestamptz", "When."),
+        Column("is_repost", "boolean", "Whether it is a repost."),
+        REPOSTED_AUTHOR_ID,
     ),
 )
 
@@ -48,7 +53,7 @@ ADOPTIONS = Table(
         ADOPTED_AT,
         Column("post_id", "varchar", "The adopting post.", holds="post"),
         IS_REPOST,
-        Column("reposted_author_id", "varchar", "Whom it reposts, if that is known.", holds="user"),
+        REPOSTED_AUTHOR_ID,
     ),
 )
 

@@ -1,7 +1,7 @@
 """What a step has to work with while it builds its tables."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import as_completed
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -77,11 +77,19 @@ class Build:
 
     def expose(self, table: Table) -> None:
         """Let the step's later queries and tasks read a table that it has written."""
-        paths = parts_of(self.folder, table.name)
-        self.engine = self.engine.with_tables(**{table.name: paths})
-        # A temporary table or registered rows of the same name have served their purpose.
-        self.db.forget(table.name)
-        self.db.define(table.name, select_parquet(paths))
+        self.attach(table.name, parts_of(self.folder, table.name))
+
+    def stage(self, query: str, /, **parameters: object) -> None:
+        """Keep a query's rows, under its file's name, for the step's later queries and tasks."""
+        name = Path(query).name
+        self.db.save(query, self.scratch / f"{name}.parquet", **parameters)
+        self.attach(name, [self.scratch / f"{name}.parquet"])
+
+    def attach(self, name: str, paths: Sequence[Path]) -> None:
+        """Let the step's later queries and tasks read these Parquet files under that name."""
+        self.engine = self.engine.with_tables(**{name: tuple(paths)})
+        self.db.forget(name)
+        self.db.define(name, select_parquet(paths))
 
     def note(self, text: str) -> None:
         """Tell the user something about the result, in the run's output and in Dagster."""

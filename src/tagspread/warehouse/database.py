@@ -53,7 +53,7 @@ class Database:
 
     def fetch(self, query: str, /, **parameters: object) -> pa.Table:
         """The query's rows."""
-        return self.connection.execute(sql_text(query), parameters).to_arrow_table()
+        return self.connection.sql(sql_text(query), params=parameters).to_arrow_table()
 
     def make(self, query: str, /, **parameters: object) -> None:
         """Keep the query's rows as a temporary table, named after its file."""
@@ -61,6 +61,18 @@ class Database:
         self.connection.execute(
             f"create or replace temp table {name} as {sql_text(query)}", parameters
         )
+
+    def save(self, query: str, path: Path, /, **parameters: object) -> None:
+        """Write the query's rows to a Parquet file that is soon read again."""
+        self.connection.execute(
+            f"copy (\n{sql_text(query)}\n) to $saved_path (format parquet, compression lz4)",
+            {**parameters, "saved_path": str(path)},
+        )
+
+    def count(self, table: str) -> int:
+        """The rows of a table or view."""
+        [(rows,)] = self.connection.execute(f"select count(*) from {identifier(table)}").fetchall()
+        return int(rows)
 
     def view(self, query: str) -> None:
         """Name a query that has no parameters after its file, without running it."""

@@ -62,7 +62,7 @@ class Study:
     def sql(self, query: str, /, **parameters: Any) -> pa.Table:
         """The rows of a query, in which `$name` stands for a keyword argument."""
         with self.connect() as connection:
-            return connection.execute(query, parameters).to_arrow_table()
+            return connection.sql(query, params=parameters).to_arrow_table()
 
     def table(self, name: str) -> pa.Table:
         """A whole table."""

@@ -7,7 +7,7 @@ from functools import partial
 
 from tagspread.errors import TagspreadError
 from tagspread.settings import Settings
-from tagspread.settings.file import read_settings, with_inputs
+from tagspread.settings.file import Changes, read_settings, with_changes
 from tagspread.warehouse.building import Recipe, build_result, stored_result
 from tagspread.warehouse.locks import sole_writer
 from tagspread.warehouse.progress import Progress
@@ -111,11 +111,11 @@ def open_writer(
     steps: Iterable[Step],
     progress: Progress,
     *,
-    new_inputs: Mapping[str, Sequence[str]] | None = None,
+    changes: Changes | None = None,
 ) -> Iterator[Writer]:
     """Wait for the study, and clear up after any run that was stopped.
 
-    `new_inputs` are added to `study.toml` only if the run succeeds, so a wrong path is forgotten.
+    `changes` are written to `study.toml` only if the run succeeds, so a wrong path is forgotten.
     """
     store.require_study()
     store.manifest()  # refuses a newer format before anything is touched
@@ -126,12 +126,10 @@ def open_writer(
             manifest = store.manifest()
             if manifest and not is_shown(store, manifest):
                 publish(store, manifest["steps"], manifest["stale"])
-            settings = read_settings(store.settings_file, new_inputs)
+            settings = read_settings(store.settings_file, changes)
             yield Writer(store, steps, settings, progress)
-            if new_inputs:
-                store.replace_file(
-                    store.settings_file, with_inputs(store.settings_file, new_inputs)
-                )
+            if changes:
+                store.replace_file(store.settings_file, with_changes(store.settings_file, changes))
         finally:
             shutil.rmtree(store.scratch, ignore_errors=True)
 

@@ -1,0 +1,29 @@
+"""From posts and follows to what each ego had seen before adopting."""
+
+from tagspread.tables.ingest import EGOS, FOLLOWS, POST_TAGS, POSTS
+
+from tagspread.assets.steps import Build, sql_step, step
+from tagspread.tables.windows import ADOPTIONS, EGO_WINDOWS, STIMULI, TOPIC_POSTS
+from tagspread.windows.stored import write_windows
+
+
+@step(makes=[TOPIC_POSTS], needs=[POSTS, POST_TAGS], settings=["topics"])
+def topic_posts(build: Build) -> None:
+    """Each post's topics: its hashtags, with the variants of a named topic merged."""
+    topic_of = {tag: topic for topic, tags in build.settings.topics.items() for tag in tags}
+    build.write_query(
+        TOPIC_POSTS, "windows/topic_posts", tags=list(topic_of), topics=list(topic_of.values())
+    )
+
+
+adoptions = sql_step(ADOPTIONS, "windows/adoptions", needs=[TOPIC_POSTS])
+
+
+@step(
+    makes=[STIMULI, EGO_WINDOWS],
+    needs=[POSTS, FOLLOWS, EGOS, TOPIC_POSTS, ADOPTIONS],
+    settings=["windows"],
+)
+def windows(build: Build) -> None:
+    """The followees' posts before each adoption by an ego, and their eight features."""
+    write_windows(build)

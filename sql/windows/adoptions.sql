@@ -1,0 +1,14 @@
+-- One row per user and topic: the first post in which they used it.
+select
+    author_id as user_id,
+    topic,
+    posted_at as adopted_at,
+    post_id,
+    reposted_author_id,
+    coalesce(is_repost, false) as is_repost
+from topic_posts
+qualify row_number() over (
+    partition by author_id, topic
+    -- Ids grow with time, so they settle posts made in the same second; as text, shorter is smaller.
+    order by posted_at, length(post_id::varchar), post_id
+) = 1

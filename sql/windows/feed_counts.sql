@@ -1,0 +1,73 @@
+-- One row per ego, kind of moment and moment of interest: how many such moments the ego's followees
+-- had had by then. Each feed streams once through a histogram whose bins end at the ego's own
+-- moments of interest, so it is never sorted or stored, and never meets the adoptions one by one.
+with
+
+questions as (
+    select
+        ego,
+        unnest(['post', 'post', 'spell_start', 'spell_end']) as kind,
+        unnest([opens, closes, closes, opens]) as moment
+    from bucket_adoptions
+    union all
+    select
+        ego,
+        'post' as kind,
+        moment
+    from sightings
+),
+
+bins as (
+    select
+        ego,
+        kind,
+        list(moment) as ends
+    from questions
+    group by ego, kind
+),
+
+followed as (
+    select
+        author_id,
+        kind,
+        moments
+    from timelines
+    where author_id in (select bucket_follows.followee_id from bucket_follows)
+),
+
+feeds as (
+    select
+        bins.ego,
+        bins.kind,
+        bins.ends,
+        unnest(followed.moments) as moment
+    from bins
+    inner join bucket_follows on bins.ego = bucket_follows.ego
+    inner join followed
+        on bucket_follows.followee_id = followed.author_id and bins.kind = followed.kind
+),
+
+histograms as (
+    select
+        ego,
+        kind,
+        histogram(moment, ends) as counts
+    from feeds
+    group by ego, kind
+),
+
+binned as (
+    select
+        ego,
+        kind,
+        unnest(map_keys(counts)) as moment,
+        unnest(map_values(counts))::integer as in_bin
+    from histograms
+)
+
+select
+    ego,
+    kind,
+    moment,
+    (sum(in_bin) over (partition by ego, kind order by moment rows unbounded preceding))::integer as so_far
+from binned

@@ -1,0 +1,44 @@
+"""Windows of timelines that are in memory, such as simulated ones, by the SQL of real ones."""
+
+import pyarrow as pa
+
+from tagspread.warehouse.database import Engine, sql_text
+from tagspread.windows.buckets import (
+    FEED_ROWS_PER_MB,
+    buckets_of,
+    opened_bucket,
+    window_microseconds,
+)
+
+
+def windows_of(
+    posts: pa.Table, topic_posts: pa.Table, follows: pa.Table, days: float = 7.0
+) -> tuple[pa.Table, pa.Table]:
+    """`stimuli` and `ego_windows`, in the order of their keys. Every follower is an ego.
+
+    `posts` has `author_id, posted_at`; `topic_posts` has those, `topic` and `post_id`; `follows`
+    has `follower_id, followee_id`, with no repeat and no self-follow. Ids may be numbers or text.
+    """
+    engine, window_us = Engine(), window_microseconds(days)
+    stimuli, windows = [], []
+    with engine.connect() as db:
+        db.register("posts", posts)
+        db.register("follows", follows)
+        db.register("given_topic_posts", topic_posts)
+        db.define("topic_posts", sql_text("windows/plain_topic_posts"))
+        db.define("egos", sql_text("windows/followers_as_egos"))
+        db.make("windows/adoptions")
+        db.make("windows/timelines", window_us=window_us, slices=1, slice=0)
+        db.make("windows/ego_buckets", feed_rows=engine.memory_mb * FEED_ROWS_PER_MB // 8, least=1)
+        db.make("windows/ego_adoptions", window_us=window_us)
+        db.make("windows/ego_follows")
+        for bucket in buckets_of(db):
+            with opened_bucket(db, bucket):
+                stimuli.append(db.fetch("windows/stimuli"))
+                windows.append(db.fetch("windows/ego_windows"))
+        db.register("stimuli", pa.concat_tables(stimuli))
+        db.register("ego_windows", pa.concat_tables(windows))
+        return (
+            db.connection.table("stimuli").order("user_id, topic, post_id").to_arrow_table(),
+            db.connection.table("ego_windows").order("user_id, topic").to_arrow_table(),
+        )
