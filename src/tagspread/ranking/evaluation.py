@@ -24,6 +24,8 @@ _WALKS = (349, 213)
 _SAMPLE_PATHS = 300  # the last walk overshoots this, towards the paper's 442
 _GAINS_EFFORT, _STRATEGY_EFFORT = 0.5, 0.1
 
+_CIRCLES, _CIRCLE_SIZE, _EGO_SIZE = 40, 15, 300
+
 _FACEBOOK_SIZE = (4_039, 88_234)
 _FACEBOOK_PAIRS = (("0", "197"), ("158", "146"))
 _STRATEGIES = ("capability", "nresp", "appresp", "nresp_cap", "appresp_cap", "random")
@@ -71,6 +73,30 @@ class Outcome:
     sizes: list[Row]
 
 
+def generated_graph(rng: np.random.Generator) -> "nx.Graph[str]":
+    """Tight circles of friends around a few hubs, as in a set of ego networks."""
+    circles = nx.relaxed_caveman_graph(_CIRCLES, _CIRCLE_SIZE, 0.1, seed=int(rng.integers(2**32)))
+    circles.remove_edges_from(list(nx.selfloop_edges(circles)))
+    graph = nx.relabel_nodes(circles, str)
+    graph.add_edges_from((f"hub{user // _EGO_SIZE}", str(user)) for user in circles)
+    graph.name = "generated"
+    return graph
+
+
+def default_pairs(graph: "nx.Graph[str]") -> Sequence[tuple[str, str]]:
+    """The paper's, or like them: a hub and an ordinary neighbour, and two neighbours of a hub."""
+
+    def size(user: str) -> tuple[int, str]:
+        return len(graph[user]), user
+
+    if _is_facebook(graph):
+        return _FACEBOOK_PAIRS
+    hub = max(graph, key=size)
+    around = sorted(graph[hub], key=size)
+    middle = len(around) // 2
+    return [(hub, around[middle]), *([(around[middle], around[middle // 2])] if middle else [])]
+
+
 def plan_trials(
     graph: "nx.Graph[str]",
     pairs: Sequence[tuple[str, str]],
@@ -79,9 +105,7 @@ def plan_trials(
     rng: np.random.Generator,
 ) -> list[Trial]:
     """Walks for every pair, and all paths in a sample for the first, each regenerated."""
-    pairs = list(dict.fromkeys(pairs)) or (
-        _FACEBOOK_PAIRS if _is_facebook(graph) else _choose_pairs(graph)
-    )
+    pairs = list(dict.fromkeys(pairs)) or default_pairs(graph)
     for source, target in pairs:
         if source == target or source not in graph or target not in graph:
             raise InputError(
@@ -176,15 +200,3 @@ def _regenerate(trial: Trial) -> list[tuple[str, ...]]:
 
 def _is_facebook(graph: "nx.Graph[str]") -> bool:
     return (graph.number_of_nodes(), graph.number_of_edges()) == _FACEBOOK_SIZE
-
-
-def _choose_pairs(graph: "nx.Graph[str]") -> list[tuple[str, str]]:
-    """Like the paper's: from a hub to an ordinary neighbour, and between two of its neighbours."""
-
-    def size(user: str) -> tuple[int, str]:
-        return len(graph[user]), user
-
-    hub = max(graph, key=size)
-    around = sorted(graph[hub], key=size)
-    middle = len(around) // 2
-    return [(hub, around[middle]), *([(around[middle], around[middle // 2])] if middle else [])]
