@@ -16,7 +16,7 @@ telemetry:
   enabled: false
 # Runs wait for the study's own lock. In a queue, a killed run would hold its place for ever.
 run_coordinator:
-  module: dagster
+  module: dagster.core.run_coordinator
   class: DefaultRunCoordinator
 retention:
   schedule:

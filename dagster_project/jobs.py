@@ -26,7 +26,9 @@ def study_definitions(steps: Sequence[Step], study: object) -> dg.Definitions:
         assets=[*map(asset_of, steps), *outside_specs(steps), *provenance_specs()],
         jobs=[
             dg.define_asset_job(
-                name, asset_keys([step for step in steps if step.daily == daily]), description=about
+                name,
+                dg.AssetSelection.assets(*asset_keys([s for s in steps if s.daily == daily])),
+                description=about,
             )
             for name, (about, daily) in jobs.items()
         ],

@@ -59,7 +59,7 @@ def stored_result(store: Store, recipe: Recipe) -> StepRecord | None:
     if not (folder / RECORD).exists():
         return None
     record: StepRecord = json.loads((folder / RECORD).read_bytes())
-    return record if all((folder / name).exists() for name in record["files"]) else None
+    return record if store.is_whole(record) else None
 
 
 def build_result(

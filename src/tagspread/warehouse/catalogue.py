@@ -17,7 +17,7 @@ def create_views(
 ) -> None:
     """A described view of every table: current ones in schema `main`, the others in `stale`."""
     statements = ["create schema stale"]
-    for name, step in manifest["steps"].items():
+    for name, step in store.whole_steps(manifest).items():
         schema = "stale" if name in manifest["stale"] else "main"
         for table, record in step["tables"].items():
             view = f"{schema}.{identifier(table)}"
@@ -37,7 +37,8 @@ def write_catalogue(path: Path, store: Store, manifest: Manifest) -> None:
     """Write the views to a file that DuckDB 1.0 and later can open."""
     with Engine().connect() as db:
         db.connection.execute(
-            "attach $path as catalogue (storage_version 'v1.0.0')", {"path": str(path)}
+            "attach $path as catalogue (storage_version 'v1.0.0')",
+            {"path": str(path)},
         )
         db.connection.execute("use catalogue")
         create_views(db.connection, store, manifest, _guard_against_copies(store))

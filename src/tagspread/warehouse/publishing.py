@@ -87,6 +87,6 @@ def _pages(store: Store, manifest: Manifest) -> dict[Path, Path | None]:
         store.root / step["shows"]: (
             None if name in manifest["stale"] else store.folder / step["folder"] / step["shows"]
         )
-        for name, step in manifest["steps"].items()
+        for name, step in store.whole_steps(manifest).items()
         if step["shows"]
     }

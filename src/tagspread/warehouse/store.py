@@ -2,12 +2,13 @@
 
 import json
 import os
+import re
 import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
 from tagspread.errors import InputError
-from tagspread.warehouse.records import Manifest
+from tagspread.warehouse.records import Manifest, StepRecord
 
 FORMAT = 1
 CATALOGUE = "warehouse.duckdb"
@@ -15,6 +16,8 @@ MANIFEST = "manifest.json"
 SETTINGS = "study.toml"
 DEFAULT_STUDY = "demo"
 STUDY_VARIABLE = "TAGSPREAD_STUDY"
+# DuckDB and Dagster read a database's path as a URL.
+URL_SYNTAX = re.compile(r"\?|%[0-9a-fA-F]{2}")
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,12 @@ class Store:
 
     @classmethod
     def at(cls, path: str | os.PathLike[str]) -> "Store":
-        return cls(Path(path).expanduser().resolve())
+        root = Path(path).expanduser().resolve()
+        if found := URL_SYNTAX.search(str(root)):
+            raise InputError(
+                f"A study cannot be kept under {root}. Take {found[0]} out of the path."
+            )
+        return cls(root)
 
     @property
     def settings_file(self) -> Path:
@@ -82,6 +90,15 @@ class Store:
                 f" up to format {FORMAT}. Upgrade tagspread."
             )
         return manifest
+
+    def is_whole(self, record: StepRecord) -> bool:
+        """False if someone has deleted any of the result's files. The next run makes it again."""
+        return all((self.folder / record["folder"] / name).exists() for name in record["files"])
+
+    def whole_steps(self, manifest: Manifest | None) -> dict[str, StepRecord]:
+        """The manifest's results that can be read."""
+        steps = manifest["steps"] if manifest else {}
+        return {name: record for name, record in steps.items() if self.is_whole(record)}
 
     def new_scratch(self) -> Path:
         """An empty folder on the study's own file system, from which a rename is atomic."""

@@ -29,9 +29,7 @@ class Writer:
         self.settings = settings
         self.progress = progress
         self.published = store.manifest()
-        self.results: dict[str, StepRecord] = dict(
-            self.published["steps"] if self.published else {}
-        )
+        self.results = store.whole_steps(self.published)
         self.done: set[str] = set()
         # Taken once, so that a file which arrives during the run is new to the next one.
         self._outside: dict[str, dict[str, str]] = {}

@@ -1,0 +1,32 @@
+PYTHON ?= $(shell command -v python3.11 || command -v python3)
+BIN := .venv/bin
+
+.PHONY: demo ui test lint install pins
+
+demo: install  ## Generate a study with planted mechanisms, and run it
+	$(BIN)/tagspread demo demo
+
+ui: install  ## Serve the Dagster UI for the demo study
+	$(BIN)/tagspread ui demo
+
+test: install
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/sqlfluff lint sql --processes 0
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode \
+		--constraint constraints.txt --editable '.[dev,cluster]'
+	touch $@
+
+pins: install  ## Pin the newest versions that pyproject.toml allows
+	$(BIN)/uv pip compile --quiet --upgrade --no-header --no-annotate --extra dev --extra cluster \
+		--output-file constraints.txt pyproject.toml
