@@ -1,0 +1,1 @@
+"""Contagion in discrete steps, all nodes updating together, and the classifiers that suit it."""
