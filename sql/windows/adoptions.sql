@@ -5,10 +5,10 @@ select
     posted_at as adopted_at,
     post_id,
     reposted_author_id,
-    coalesce(is_repost, false) as is_repost
+    is_repost
 from topic_posts
 qualify row_number() over (
     partition by author_id, topic
-    -- Ids grow with time, so they settle posts made in the same second; as text, shorter is smaller.
+    -- Ids grow with time and settle posts made in the same second. As text, shorter is smaller.
     order by posted_at, length(post_id::varchar), post_id
 ) = 1

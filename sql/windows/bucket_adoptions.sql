@@ -1,6 +1,14 @@
 -- One row per adoption by an ego in this bucket.
 select
-    * exclude (bucket),
+    ego,
+    user_id,
+    topic,
+    adopted_at,
+    is_repost,
+    followee_coverage,
+    cut_short,
+    opens,
+    closes,
     row_number() over () as adoption
 from ego_adoptions
 where bucket = $bucket

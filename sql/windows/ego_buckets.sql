@@ -35,7 +35,8 @@ queue as (
         followee_coverage,
         row_number() over (order by user_id) as ego,
         sum(work) over (order by user_id) - work as work_before,
-        sum(work) over () as all_work
+        sum(work) over () as all_work,
+        $least * ceil(all_work / $feed_rows / $least)::bigint as buckets
     from adopters
 )
 
@@ -43,5 +44,5 @@ select
     user_id,
     followee_coverage,
     ego::integer as ego,
-    (work_before * $least * ceil(all_work / $feed_rows / $least)::bigint // all_work)::integer as bucket
+    (work_before * buckets // all_work)::integer as bucket
 from queue

@@ -69,5 +69,6 @@ select
     ego,
     kind,
     moment,
-    (sum(in_bin) over (partition by ego, kind order by moment rows unbounded preceding))::integer as so_far
+    (sum(in_bin) over in_time)::integer as so_far
 from binned
+window in_time as (partition by ego, kind order by moment rows unbounded preceding)

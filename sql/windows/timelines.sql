@@ -6,7 +6,8 @@ with
 authors as (
     select
         author_id,
-        list_sort(list(epoch_us(posted_at))) as posted
+        list_sort(list(epoch_us(posted_at))) as posted,
+        generate_series(1, count(*)) as positions
     from posts
     where
         hash(author_id) % $slices = $slice
@@ -20,8 +21,12 @@ kinds as (
         unnest(['post', 'spell_start', 'spell_end']) as kind,
         unnest([
             posted,
-            list_filter(posted, lambda t, i: i = 1 or t - posted[i - 1] > $window_us),
-            list_filter(posted, lambda t, i: i = len(posted) or posted[i + 1] - t > $window_us)
+            list_select(posted, list_filter(
+                positions, lambda i: i = 1 or posted[i] - posted[i - 1] > $window_us
+            )),
+            list_select(posted, list_filter(
+                positions, lambda i: i = len(posted) or posted[i + 1] - posted[i] > $window_us
+            ))
         ]) as moments
     from authors
 ),

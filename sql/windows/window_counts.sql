@@ -10,21 +10,21 @@ edges as (
     from bucket_adoptions
 ),
 
-counted as (
+counts as (
     select
         edges.adoption,
-        max(feed_counts.so_far) filter (feed_counts.kind = 'post' and edges.is_close) as posts_by_close,
-        max(feed_counts.so_far) filter (feed_counts.kind = 'post' and not edges.is_close) as posts_by_open,
-        max(feed_counts.so_far) filter (feed_counts.kind = 'spell_start' and edges.is_close) as begun,
-        max(feed_counts.so_far) filter (feed_counts.kind = 'spell_end' and not edges.is_close) as ended
+        edges.is_close,
+        feed_counts.kind,
+        feed_counts.so_far
     from feed_counts
     inner join edges on feed_counts.ego = edges.ego and feed_counts.moment = edges.moment
-    group by edges.adoption
 )
 
 select
     adoption,
-    posts_by_close,
-    posts_by_close - posts_by_open as window_posts,
-    begun - ended as degree
-from counted
+    max(so_far) filter (kind = 'post' and is_close) as posts_by_close,
+    posts_by_close - max(so_far) filter (kind = 'post' and not is_close) as window_posts,
+    max(so_far) filter (kind = 'spell_start' and is_close)
+    - max(so_far) filter (kind = 'spell_end' and not is_close) as degree
+from counts
+group by adoption

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from enum import StrEnum
+from itertools import islice
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -39,13 +40,15 @@ FormatOption = Annotated[Format, typer.Option("--format", help="How to print the
 def show(rows: pa.Table, output_format: Format = Format.TABLE) -> None:
     """Print an Arrow table."""
     with Engine().connect() as db:
-        show_relation(db.connection.from_arrow(rows), output_format)
+        db.register("shown", rows)
+        show_query(db.connection, "select * from shown", output_format)
 
 
-def show_relation(rows: duckdb.DuckDBPyRelation, output_format: Format) -> None:
+def show_query(connection: duckdb.DuckDBPyConnection, query: str, output_format: Format) -> None:
     """Print a query's rows as they arrive."""
     printer = {Format.TABLE: _print_table, Format.CSV: _print_csv, Format.JSON: _print_json}
-    printer[output_format](rows.columns, _fetch(rows))
+    result = connection.execute(query)
+    printer[output_format]([column[0] for column in result.description], _fetch(result))
 
 
 def printable(text: str) -> str:
@@ -53,7 +56,7 @@ def printable(text: str) -> str:
     return UNPRINTABLE.sub(" ", text)
 
 
-def _fetch(rows: duckdb.DuckDBPyRelation) -> Iterator[tuple[object, ...]]:
+def _fetch(rows: duckdb.DuckDBPyConnection) -> Iterator[tuple[object, ...]]:
     while batch := rows.fetchmany(BATCH_ROWS):
         yield from batch
 
@@ -85,8 +88,6 @@ def _print_csv(names: Sequence[str], rows: Iterator[tuple[object, ...]]) -> None
 
 
 def _print_table(names: Sequence[str], rows: Iterator[tuple[object, ...]]) -> None:
-    from itertools import islice
-
     from rich import box
     from rich.console import Console
     from rich.table import Table

@@ -6,7 +6,7 @@ from typing import Annotated
 import duckdb
 import typer
 
-from tagspread.cli.output import Format, FormatOption, show_relation
+from tagspread.cli.output import Format, FormatOption, show_query
 from tagspread.errors import InputError
 from tagspread.warehouse.reading import open_study
 
@@ -22,6 +22,6 @@ def sql(
             statements = connection.extract_statements(query)
             if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
                 raise InputError("tagspread sql is read-only, and takes a single SELECT.")
-            show_relation(connection.sql(query), output_format)
+            show_query(connection, query, output_format)
         except duckdb.Error as error:
             raise InputError(" ".join(str(error).partition("\n\nLINE")[0].splitlines())) from None

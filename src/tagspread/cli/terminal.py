@@ -7,7 +7,7 @@ from typing import Self
 import rich.progress
 from rich.console import Console
 
-from tagspread.cli.output import Format, printable, show_relation
+from tagspread.cli.output import Format, printable, show_query
 from tagspread.warehouse.database import sql_text
 from tagspread.warehouse.progress import Progress
 from tagspread.warehouse.reading import open_study
@@ -71,7 +71,7 @@ def print_summary(path: Path) -> None:
     print()
     if "topics" in tables:
         with study.connect() as connection:
-            show_relation(connection.sql(sql_text("warehouse/largest_topics")), Format.TABLE)
+            show_query(connection, sql_text("warehouse/largest_topics"), Format.TABLE)
         print()
     if (study.path / "report.html").exists():
         print(f"Read the report:  {path / 'report.html'}")

@@ -47,7 +47,7 @@ def prune(store: Store, manifest: Manifest) -> None:
     """Delete old generations that nobody reads, and the results that only they refer to."""
     generations = sorted(store.generations.iterdir())
     recent = {*generations[-GENERATIONS_KEPT:], store.generations / manifest["generation"]}
-    used = set()
+    used: set[Path] = set()
     for generation in generations:
         if generation in recent or has_readers(generation):
             kept: Manifest = json.loads((generation / MANIFEST).read_bytes())
