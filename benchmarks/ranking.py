@@ -175,7 +175,8 @@ def at_paper_scale(paths: Paths) -> None:
         covered = np.abs(misses) <= 1.96 * np.hypot(found.errors, longer.errors)
         print(
             f"  sampled DCE: {seconds:.2f} s; against a longer run, median error"
-            f" {np.median(np.abs(misses) / longer.dce):.2%} and {covered.mean():.0%} within 1.96 standard errors"
+            f" {np.median(np.abs(misses) / longer.dce):.2%} and"
+            f" {covered.mean():.0%} within 1.96 standard errors"
         )
     responsibility(1)
     seconds, (best, appresp) = timed(partial(responsibility, 1))

@@ -1,5 +1,5 @@
 import random
-from itertools import combinations
+from itertools import combinations, pairwise, product
 
 import networkx as nx
 import numpy as np
@@ -30,15 +30,17 @@ def name(row):
 
 
 @pytest.mark.parametrize("nodes", [False, True])
-def test_graph_ranks_as_the_list_of_its_paths_does(nodes):
+def test_graph_ranks_as_the_list_of_its_paths_does(nodes, monkeypatch):
+    monkeypatch.setattr("tagspread.ranking.rank._FEW", 10**6)
     rng = random.Random(1)
-    for _ in range(80):
+    for _ in range(250):
         users = rng.randint(3, 10)
         graph = random_dag(rng, users, 0.45)
         paths = [list(map(str, path)) for path in nx.all_simple_paths(graph, 0, users - 1)]
         traces = (oracle.node_sets if nodes else oracle.edge_sets)(paths)
         options = {"nodes": nodes, "chance": rng.choice([0.2, 0.5, 0.9])}
-        expected = {name(row): row for row in rank_traces(paths, **options).to_pylist()}
+        listed = rank_traces(paths, **options).to_pylist()
+        expected = {name(row): row for row in listed}
         rows = rank_dag(graph, 0, users - 1, **options).to_pylist()
         assert {name(row) for row in rows} == set(expected)
         for row in rows:
@@ -80,9 +82,22 @@ def test_sampled_dce_lies_within_its_stated_errors(nodes, monkeypatch):
 
 
 def test_responsibility_beyond_the_budget_is_null_from_the_lowest_dce_up(monkeypatch):
-    monkeypatch.setattr(dag_responsibility, "_CUT_WORK", 3)
+    monkeypatch.setattr(dag_responsibility, "_WORK", 1)
     rows = rank_dag(nx.DiGraph(["st", "sa", "at"]), "s", "t").to_pylist()
     assert [row["responsibility"] for row in rows] == [1 / 2, None, None]
+    assert rows[-1]["responsibility_method"] == "unknown"
+
+
+@pytest.mark.parametrize("nodes", [False, True])
+def test_traces_that_are_all_of_a_graphs_paths_get_its_exact_dce(nodes):
+    layers = [["s"], *([f"{n}.{m}" for m in range(5)] for n in range(4)), ["t"]]
+    graph = nx.DiGraph(edge for pair in pairwise(layers) for edge in product(*pair))
+    paths = list(product(*layers))
+    columns = ["user_id"] if nodes else ["sender", "receiver"]
+    columns += ["dce", "dce_method"]
+    expected = rank_dag(graph, "s", "t", nodes=nodes, effort=0).select(columns)
+    assert rank_traces(paths, nodes=nodes, effort=0).select(columns).equals(expected)
+    assert not rank_traces(paths[1:], nodes=nodes, effort=0).select(columns).equals(expected)
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pytest
 from tagspread.ranking import effects, sampling
 from tagspread.ranking.history import History
 from tagspread.ranking.incidence import reduce
+from tagspread.ranking.measures import Method, rank
 from tagspread.ranking.rank import rank_traces
 
 
@@ -24,7 +25,7 @@ def test_long_chain_keeps_its_tiny_dce_and_is_necessary():
 def test_signed_sums_that_cancel_are_still_exact(size, chance):
     """Every user of one layer reaches every user of the next, so the answer has a closed form."""
     paths = [["s", f"a{i}", f"b{j}", "t"] for i in range(size) for j in range(size)]
-    ranking = rank_traces(paths, nodes=True, chance=chance)
+    ranking = rank(History.from_paths(paths).nodes(chance), Method(), np.random.default_rng(0))
     layer_up = sum(
         comb(size, k) * chance**k * (1 - chance) ** (size - k) for k in range(1, size + 1)
     )

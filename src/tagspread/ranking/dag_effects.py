@@ -21,21 +21,28 @@ _LATER_ARC: tuple[tuple[int, ...], ...] = ((1, 1, 0, 0, 0, 0, 1, 1), (1, 0, 0, 0
 
 def dag_effects(dag: Dag, effort: float, rng: np.random.Generator) -> Effects:
     """Exact where the graph's width allows, and otherwise sampled."""
-    factors = _reach_network(dag) if len(dag.tails) < MOST_FACTORS else []
-    if factors:
-        reached = factors[-1].scope[-1:]
-        succeeds = [*factors, Factor.fixed(reached, (0, 1))]
-        if steps := affordable_plan(succeeds, effort):
-            solution = solve(succeeds, steps, dag.chances)
-            success, failure = solution.values[:2]
-            if success > 0.5:  # differences are sharper on the rarer outcome
-                solution = solve([*factors, Factor.fixed(reached, (1, 0))], steps, dag.chances)
-                failure = solution.values[0]
-            # No factor is negative, so rounding stays near the last digit of the rarer outcome.
-            dce = np.abs(solution.values[2:])
-            dce[dce < 8 * solution.rounding[2:]] = 0
-            return Effects(dce, np.zeros(len(dce)), np.ones(len(dce), np.bool_), success, failure)
-    return _sample(dag, effort, rng)
+    return exact_dag_effects(dag, effort) or _sample(dag, effort, rng)
+
+
+def exact_dag_effects(dag: Dag, effort: float) -> Effects | None:
+    """None if the graph is too wide."""
+    if len(dag.tails) > MOST_FACTORS:
+        return None
+    factors = _reach_network(dag)
+    target = factors[-1].scope[-1:]
+    succeeds, fails = ([*factors, Factor.fixed(target, wanted)] for wanted in ((0, 1), (1, 0)))
+    steps = affordable_plan(succeeds, effort)
+    if steps is None:
+        return None
+    solution = solve(succeeds, steps, dag.chances)
+    success, failure = solution.values[:2]
+    if success > 0.5:  # differences are sharper on the rarer outcome
+        solution = solve(fails, steps, dag.chances)
+        failure = solution.values[0]
+    # No factor is negative, so rounding stays near the last digit of the rarer outcome.
+    dce = np.abs(solution.values[2:])
+    dce[dce < 8 * solution.rounding[2:]] = 0
+    return Effects(dce, np.zeros(len(dce)), np.ones(len(dce), np.bool_), success, failure)
 
 
 def _reach_network(dag: Dag) -> list[Factor]:

@@ -1,116 +1,181 @@
-"""Responsibility in a graph, from cuts: no path is ever listed.
+"""Responsibility in a graph, from minimum cuts: no path is ever listed.
 
 A contingency set cuts the graph everywhere but at the participant, and spares a path through it.
-The smallest cut that spares a shortest such path is valid. The smallest that only parts the
-participant's ends is a lower bound. Where the two differ, an integer program decides.
+Pinning part of such a path to the two sides of the cut gives a lower bound. The search extends the
+pinned part, one arc at a time, until the minimum cut spares the rest unasked.
 """
 
-import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import breadth_first_order, maximum_flow
+from typing import NamedTuple
 
+import numpy as np
+
+from tagspread.compiled import kernel
 from tagspread.ranking.dag import Dag
 from tagspread.ranking.elimination import NO_PARTICIPANT
-from tagspread.ranking.history import Floats, Integers
+from tagspread.ranking.history import Flags, Floats, Integers
 from tagspread.ranking.responsibility import Responsibilities
-from tagspread.ranking.solver import Solver
 
-_CUT_WORK = 4e7  # arcs in all the graphs that are cut for a history
+_WORK = 4e9  # visits to an arc, for a whole history
+_NEAR, _FAR = 1, 2  # pinned to the source's side, or to the target's
+
+
+class _Graph(NamedTuple):
+    """Vertex v touches the arcs `touching[starts[v]:starts[v + 1]]`."""
+
+    tails: Integers
+    heads: Integers
+    can_fail: Flags
+    starts: Integers
+    touching: Integers
 
 
 def dag_responsibilities(dag: Dag, priorities: Floats, effort: float) -> Responsibilities:
-    """Participants with higher `priorities` go first; those beyond the budget stay unknown."""
+    """First a valid set for everyone, then proofs; higher `priorities` first, while work lasts."""
+    ends = np.concatenate([dag.tails, dag.heads])
+    order = np.argsort(ends, kind="stable")
+    starts = np.searchsorted(ends[order], np.arange(dag.target + 2))
+    graph = _Graph(
+        dag.tails, dag.heads, dag.owners != NO_PARTICIPANT, starts, order % len(dag.tails)
+    )
+    (_, arc_into), (_, arc_out_of) = dag.shortest_paths(), dag.shortest_paths(backwards=True)
     found = Responsibilities.unknown(len(dag.chances))
-    cutter = _Cutter(dag)
-    solver = Solver.with_effort(effort)
-    affordable = int(max(effort, 1) * _CUT_WORK / len(dag.tails))
-    for arc in dag.arcs[np.argsort(-priorities, kind="stable")][:affordable]:
-        cut, exact = cutter.bound(arc)
-        if not exact and not solver.spent:
-            cut, exact = _solve(dag, arc, cut, solver)
-        found.record(dag.owners[arc], None if cut is None else dag.owners[cut], exact)
+    arcs = dag.arcs[np.argsort(-priorities, kind="stable")]
+
+    sizes, work = [], max(effort, 1) * _WORK
+    for arc in arcs:
+        if work <= 0:
+            break
+        pins = _pin_path(graph, arc, arc_into, arc_out_of)
+        cut, size, spent = _minimum_cut(graph, arc, pins, len(dag.tails))
+        work -= spent
+        sizes.append(size)
+        if size < len(dag.tails):
+            found.record(dag.owners[arc], dag.owners[cut], exact=False)
+
+    work = effort * _WORK
+    for done, (arc, size) in enumerate(zip(arcs, sizes, strict=False)):
+        allowance = int(min(work, 4 * work / (len(sizes) - done)))
+        cut, smaller, exact, spent = _search(graph, arc, size, allowance)
+        work -= spent
+        if smaller < size:
+            found.record(dag.owners[arc], dag.owners[cut], exact)
+        elif exact and size == len(dag.tails):
+            found.record(dag.owners[arc], None, exact)
+        found.exact[dag.owners[arc]] = exact
     return found
 
 
-class _Cutter:
-    def __init__(self, dag: Dag) -> None:
-        self.dag = dag
-        self.endless = len(dag.tails)  # more than any cut
-        self.capacities = np.where(dag.owners == NO_PARTICIPANT, self.endless, 1)
-        _, self.arc_into = dag.shortest_paths()
-        _, self.arc_out_of = dag.shortest_paths(backwards=True)
-
-    def bound(self, arc: int) -> tuple[Integers | None, bool]:
-        """A valid set of arcs, if one is found, and whether the bound shows it to be the answer."""
-        before, after = [self.dag.tails[arc]], [self.dag.heads[arc]]
-        least = self._cut(arc, before, after)
-        if least is None:
-            return None, True
-        while before[-1] != 0:
-            before.append(self.dag.tails[self.arc_into[before[-1]]])
-        while after[-1] != self.dag.target:
-            after.append(self.dag.heads[self.arc_out_of[after[-1]]])
-        cut = self._cut(arc, before, after)
-        return cut, cut is not None and len(cut) == len(least)
-
-    def _cut(self, arc: int, near: list[int], far: list[int]) -> Integers | None:
-        """The fewest other arcs that part the source and `near` from the target and `far`."""
-        dag = self.dag
-        merged = np.arange(dag.target + 1)
-        merged[near], merged[far] = 0, dag.target
-        tails, heads = merged[dag.tails], merged[dag.heads]
-        usable = (tails != heads) & (np.arange(len(tails)) != arc)
-        graph = sparse.csr_array(
-            (self.capacities[usable], (tails[usable], heads[usable])), shape=(len(merged),) * 2
-        )
-        graph.data = graph.data.clip(max=self.endless).astype(np.int32)
-        flow = maximum_flow(graph, 0, dag.target)
-        if flow.flow_value >= self.endless:
-            return None
-        near_side = np.zeros(len(merged), np.bool_)
-        near_side[breadth_first_order(graph - flow.flow > 0, 0, return_predecessors=False)] = True
-        return np.flatnonzero(usable & near_side[tails] & ~near_side[heads])
+@kernel
+def _pin_path(graph: _Graph, arc: int, arc_into: Integers, arc_out_of: Integers) -> Integers:
+    """Pins along a shortest path through the arc."""
+    pins = np.zeros(len(arc_into), np.int64)
+    pins[0], pins[-1] = _NEAR, _FAR
+    vertex = graph.tails[arc]
+    while not pins[vertex]:
+        pins[vertex], vertex = _NEAR, graph.tails[arc_into[vertex]]
+    vertex = graph.heads[arc]
+    while not pins[vertex]:
+        pins[vertex], vertex = _FAR, graph.heads[arc_out_of[vertex]]
+    return pins
 
 
-def _solve(
-    dag: Dag, arc: int, known: Integers | None, solver: Solver
-) -> tuple[Integers | None, bool]:
-    """Look for a cut smaller than `known`.
+@kernel
+def _search(graph: _Graph, arc: int, size: int, allowance: int) -> tuple[Flags, int, bool, int]:
+    """Any valid cut found below `size`, the best size, whether it is proved, and the work."""
+    best, work = np.zeros(len(graph.tails), np.bool_), 0
+    pinned = np.empty(len(graph.starts), np.int64)  # in the order in which the path grew
+    # A task is the depth, the vertex pinned there, and the two ends of the pinned path.
+    tasks = [(0, graph.tails[arc], graph.tails[arc], graph.heads[arc])]
+    while tasks and work < allowance:
+        depth, vertex, first, last = tasks.pop()
+        pinned[depth] = vertex
+        pins = np.zeros(len(graph.starts) - 1, np.int64)
+        pins[0], pins[-1], pins[graph.heads[arc]] = _NEAR, _FAR, _FAR
+        for vertex in pinned[: depth + 1]:
+            pins[vertex] = _NEAR if vertex <= graph.tails[arc] else _FAR
+        cut, bound, spent = _minimum_cut(graph, arc, pins, size)
+        work += spent
+        if bound >= size:
+            continue
+        reached, reaching = _spared(graph, cut)
+        if reached[graph.tails[arc]] and reaching[graph.heads[arc]]:
+            best, size = cut, bound
+            continue
+        backwards = not reached[first] and (reaching[last] or depth % 2 == 0)
+        end = first if backwards else last
+        for step in graph.touching[graph.starts[end] : graph.starts[end + 1]]:
+            if backwards and graph.heads[step] == end:
+                tasks.append((depth + 1, graph.tails[step], graph.tails[step], last))
+            elif not backwards and graph.tails[step] == end:
+                tasks.append((depth + 1, graph.heads[step], first, graph.heads[step]))
+    return best, size, len(tasks) == 0, work
 
-    The unknowns are whether each vertex is on the source's side, whether each arc is cut, and a
-    unit of flow that keeps to the source's side until it crosses by `arc`.
+
+@kernel
+def _spared(graph: _Graph, cut: Flags) -> tuple[Flags, Flags]:
+    """The vertices that the source still reaches, and those that still reach the target."""
+    reached = np.zeros(len(graph.starts) - 1, np.bool_)
+    reaching = np.zeros_like(reached)
+    reached[0] = reaching[-1] = True
+    for arc in range(len(cut)):
+        back = len(cut) - 1 - arc
+        reached[graph.heads[arc]] |= reached[graph.tails[arc]] and not cut[arc]
+        reaching[graph.tails[back]] |= reaching[graph.heads[back]] and not cut[back]
+    return reached, reaching
+
+
+@kernel
+def _minimum_cut(graph: _Graph, arc: int, pins: Integers, enough: int) -> tuple[Flags, int, int]:
+    """The fewest other arcs that part the pins, how many those are, and the work.
+
+    Where they would be `enough` or more, or no cut exists, the number is `enough`.
     """
-    vertices, arcs = dag.target + 1, len(dag.tails)
-    each_vertex, each_arc = (
-        sparse.eye_array(vertices, format="csr"),
-        sparse.eye_array(arcs, format="csr"),
-    )
-    leaves, enters = each_vertex[dag.tails], each_vertex[dag.heads]
-    others = np.arange(arcs) != arc
-    early = np.arange(vertices) <= dag.tails[arc]
-    supply = np.zeros(vertices)
-    supply[0], supply[-1] = 1, -1
-    rows = sparse.block_array(
-        [
-            [(leaves - enters)[others], -each_arc[others], None],  # an arc that crosses is cut
-            [-each_vertex[early], None, leaves.T.tocsr()[early]],
-            [each_vertex[~early], None, enters.T.tocsr()[~early]],
-            [None, None, (leaves - enters).T],
-        ],
-        format="csr",
-    )
-    most = np.concatenate([np.zeros(arcs - 1), ~early, supply])
-    least = np.concatenate([np.full(arcs - 1 + vertices, -np.inf), supply])
-    costs = np.repeat([0.0, 1.0, 0.0], [vertices, arcs, arcs])
-    lower = np.concatenate([np.zeros(vertices + arcs), ~others])
-    upper = np.concatenate([np.ones(vertices), dag.owners != NO_PARTICIPANT, np.ones(arcs)])
-    solution, exact = solver.minimise(
-        costs=costs,
-        whole=np.arange(len(costs)) < vertices + arcs,
-        bounds=(lower, upper),
-        constraints=[(rows, least, most), (costs, 0, arcs if known is None else len(known) - 1)],
-    )
-    if solution is None:
-        return known, exact
-    near_side = solution[:vertices] > 0.5
-    return np.flatnonzero(others & near_side[dag.tails] & ~near_side[dag.heads]), exact
+    flows = np.zeros(len(graph.tails), np.int64)
+    via = np.empty(len(pins), np.int64)
+    cut = np.zeros(len(flows), np.bool_)
+    work = 2 * len(flows)
+    for size in range(enough):
+        vertex, spent = _augmenting_path(graph, arc, pins, flows, via)
+        work += spent
+        if vertex < 0:
+            for other in range(len(cut)):
+                cut[other] = via[graph.tails[other]] >= 0 > via[graph.heads[other]] and other != arc
+            return cut, size, work
+        limited = False
+        while pins[vertex] != _NEAR:
+            step = via[vertex]
+            forwards = graph.heads[step] == vertex
+            flows[step] += 1 if forwards else -1
+            limited |= graph.can_fail[step] or not forwards
+            vertex = graph.tails[step] if forwards else graph.heads[step]
+        if not limited:
+            break
+    return cut, enough, work
+
+
+@kernel
+def _augmenting_path(
+    graph: _Graph, arc: int, pins: Integers, flows: Integers, via: Integers
+) -> tuple[int, int]:
+    """A far pin that more flow can reach, or −1, and the work. `via` gets each vertex's way in."""
+    queue = np.empty(len(pins), np.int64)
+    size, done, work = 0, 0, len(pins)
+    for vertex in range(len(pins)):
+        via[vertex] = -1
+        if pins[vertex] == _NEAR:
+            via[vertex], queue[size] = arc, vertex
+            size += 1
+    while done < size:
+        vertex = queue[done]
+        done += 1
+        for step in graph.touching[graph.starts[vertex] : graph.starts[vertex + 1]]:
+            work += 1
+            forwards = graph.tails[step] == vertex
+            other = graph.heads[step] if forwards else graph.tails[step]
+            has_room = not (graph.can_fail[step] and flows[step]) if forwards else flows[step] > 0
+            if has_room and step != arc and via[other] < 0:
+                via[other], queue[size] = step, other
+                size += 1
+                if pins[other] == _FAR:
+                    return other, work
+    return -1, work

@@ -22,7 +22,7 @@ ALPHAS = tuple(tenths / 10 for tenths in range(11))
 _STEPS = 18
 _WALKS = (349, 213)
 _SAMPLE_PATHS = 300  # the last walk overshoots this, towards the paper's 442
-_GAINS_EFFORT, _STRATEGY_EFFORT = 0.5, 0.1
+_GAINS_EFFORT = 0.5  # four times the samples that effort 0 draws
 
 _CIRCLES, _CIRCLE_SIZE, _EGO_SIZE = 40, 15, 300
 
@@ -127,7 +127,7 @@ def run_trial(trial: Trial) -> Outcome:
     by_name = [("sender", "ascending"), ("receiver", "ascending")]
     long, short = (
         rank(edges, Method(effort=effort), trial.rng).sort_by(by_name)
-        for effort in (_GAINS_EFFORT, _STRATEGY_EFFORT)
+        for effort in (_GAINS_EFFORT, 0)
     )
     names = ("capability", "nresp", "appresp", "responsibility", "resp_cap")
     scores = {name: long[name].to_numpy() for name in names}

@@ -30,8 +30,13 @@ class Method:
             raise InputError(f"effort is {self.effort}. Give a number from 0 to 100.")
 
 
-def rank(participants: Participants, method: Method, rng: np.random.Generator) -> pa.Table:
-    """The ranking of a history that is a list of traces."""
+def rank(
+    participants: Participants,
+    method: Method,
+    rng: np.random.Generator,
+    effects: Effects | None = None,
+) -> pa.Table:
+    """The ranking of a history that is a list of traces. `effects` may be known already."""
     incidence, link_of = reduce(participants)
     if incidence.link_count * len(incidence.links) > MOST_GREEDY_WORK:
         raise InputError(
@@ -47,7 +52,7 @@ def rank(participants: Participants, method: Method, rng: np.random.Generator) -
         participants.chances,
         found,
         capabilities,
-        trace_effects(incidence, link_of, participants.chances, method.effort, rng),
+        effects or trace_effects(incidence, link_of, participants.chances, method.effort, rng),
         method.alpha,
         appresp=appresp,
         nresp=nresp(incidence, link_of),
@@ -77,7 +82,9 @@ def ranking_table(
         "ps": sufficiency.clip(max=1),
         "pn": necessity.clip(max=1),
         **more,
-        "responsibility_method": np.where(found.exact, "exact", "greedy"),
+        "responsibility_method": np.select(
+            [found.exact, np.isnan(found.values)], ["exact", "unknown"], "greedy"
+        ),
         "dce_method": np.where(effects.exact, "exact", "sampled"),
     }
     table = names

@@ -15,7 +15,8 @@ from tagspread.ranking.incidence import NO_LINK, Incidence
 from tagspread.ranking.search import smallest_contingency, trace_sets
 from tagspread.ranking.solver import Solver
 
-_SEARCH_WORK = 4e8  # visits to a trace, for a whole history
+_SEARCH_WORK = 1e10  # operations on a word, for a whole history
+_SOLVER_WORK = 5e5  # steps, for a whole history
 _MOST_LISTED = 5_000_000  # members of all of a history's contingency sets
 
 
@@ -82,46 +83,16 @@ class _Improver:
     def __init__(self, incidence: Incidence, effort: float) -> None:
         self.incidence = incidence
         self.work = int(effort * _SEARCH_WORK)
-        affordable = incidence.link_count * incidence.trace_count * 8 < self.work
+        first_look = len(incidence.links) * (incidence.trace_count // 64 + 1)
+        affordable = incidence.link_count * first_look < self.work
         self.sets = trace_sets(incidence) if affordable else None
-        self.solver = Solver.with_effort(effort)
+        self.solver = Solver(incidence, effort * _SOLVER_WORK)
 
     def improve(self, link: int, known: Integers) -> tuple[Integers, bool]:
-        if self.sets is None or not len(known):
+        if self.sets is None or self.work <= 0 or not len(known):
             return known, not len(known)
         # Most links need far less than an even share, so each may take several.
         allowance = min(self.work, 4 * self.work // (self.incidence.link_count - link))
         known, exact, work = smallest_contingency(self.incidence, self.sets, link, known, allowance)
         self.work -= work
-        if exact or self.solver.spent:
-            return known, exact
-        return _solve(self.incidence, link, known, self.solver)
-
-
-def _solve(
-    incidence: Incidence, link: int, known: Integers, solver: Solver
-) -> tuple[Integers, bool]:
-    """Look for a set smaller than `known`. The unknowns are the removals and the survivor."""
-    from scipy import sparse  # slow to import, and seldom needed
-
-    count = incidence.link_count
-    matrix = sparse.csr_array(
-        (np.ones(len(incidence.links)), incidence.links, incidence.trace_starts)
-    )
-    through = incidence.traces_through(link)
-    others = np.setdiff1d(np.arange(incidence.trace_count), through)
-    removals = np.append(np.ones(count), np.zeros(len(through)))
-    unharmed = sparse.hstack([sparse.eye_array(count), matrix[through].T])
-    hit = sparse.hstack([matrix[others], sparse.csr_array((len(others), len(through)))])
-    solution, exact = solver.minimise(
-        costs=removals,
-        whole=np.ones(len(removals), np.bool_),
-        bounds=(0, 1),
-        constraints=[
-            (hit, 1, np.inf),
-            (unharmed, 0, 1),
-            (1 - removals, 1, 1),  # one survivor
-            (removals, 0, len(known) - 1),
-        ],
-    )
-    return (known if solution is None else np.flatnonzero(solution[:count] > 0.5)), exact
+        return (known, True) if exact else self.solver.improve(link, known)

@@ -32,7 +32,7 @@ def smallest_contingency(
 ) -> tuple[Integers, bool, int]:
     """A set no larger than `known`, whether it is the smallest, and the work that this took.
 
-    Work is counted in visits to a trace, and the search stops when `allowance` is spent.
+    Work is counted in operations on a word, and the search stops when `allowance` is spent.
     """
     trace_count = len(incidence.trace_starts) - 1
     pending = np.zeros(sets.shape[1], np.int64)
@@ -64,10 +64,11 @@ def _search(
     branched_on = np.empty(len(best) + 1, np.int64)
     trail = np.empty(len(sets), np.int64)  # links barred during the search, to be freed again
     trail_marks = np.zeros(len(best) + 2, np.int64)
-    depth, trail_size, work = 0, 0, 4 * len(order)
+    depth, trail_size, work = 0, 0, len(incidence.links) * len(pending)
+    cost_of_trace = work // (len(incidence.trace_starts) - 1)
     while work <= allowance:
-        work += len(order) + 1
         bound, trace = _bound(incidence, sets, order, standing[depth], barred, scratch)
+        work += len(order) + cost_of_trace * (1 + min(bound, len(best)))
         if depth + bound < len(best) and bound > 0:
             removed[depth] = _busiest_link(incidence, sets, trace, standing[depth], barred)
             branched_on[depth] = trace

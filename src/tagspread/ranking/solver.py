@@ -1,60 +1,69 @@
-"""Integer programs, solved by HiGHS within a budget that does not depend on the machine."""
+"""The smallest contingency set as an integer program, for links that the search leaves open."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
-from tagspread.ranking.history import Flags, Floats
+import numpy as np
+
+from tagspread.ranking.history import Integers
+from tagspread.ranking.incidence import Incidence
 
 _OPTIMAL, _INFEASIBLE = 0, 2
-_WORK = 1.5e6  # coefficients, for a whole history
 _MOST_NODES = 50
-_MOST_COEFFICIENTS = 30_000
-_MOST_FAILURES = 3
-_SETUP_COST = 1_000  # of any call, in coefficients
+_MOST_STEPS = 10_000  # beyond this the solver's first node alone may take long
+_MOST_FAILURES = 2
+_SETUP_COST = 1_000  # of any call, in steps
 
 
 @dataclass
 class Solver:
-    """Each program spends its coefficients from the budget, and more as its search branches."""
+    """HiGHS, limited by counts and not by time, so that every machine gives the same answer.
 
+    Each program spends the history's steps from `budget`, and more if it has to branch.
+    """
+
+    incidence: Incidence
     budget: float
     failures: int = 0
 
-    @classmethod
-    def with_effort(cls, effort: float) -> Self:
-        return cls(effort * _WORK)
-
-    @property
-    def spent(self) -> bool:
-        return self.budget <= 0 or self.failures >= _MOST_FAILURES
-
-    def minimise(
-        self,
-        costs: Floats,
-        whole: Flags,
-        bounds: tuple[Floats | float, Floats | float],
-        constraints: Sequence[tuple[Any, Floats | float, Floats | float]],
-    ) -> tuple[Floats | None, bool]:
-        """The best solution found, if any, and whether it is proved that none is better.
-
-        A constraint is a matrix, and the least and the most that its rows may come to.
-        """
-        from scipy.optimize import Bounds, LinearConstraint, milp  # slow, and seldom needed
-
-        size = sum(matrix.size for matrix, _, _ in constraints)
-        if size > _MOST_COEFFICIENTS:
-            self.failures += 1
-            return None, False
-        result = milp(
-            costs,
-            integrality=whole,
-            bounds=Bounds(*bounds),
-            constraints=[LinearConstraint(*constraint) for constraint in constraints],
-            options={"node_limit": _MOST_NODES},
-        )
+    def improve(self, link: int, known: Integers) -> tuple[Integers, bool]:
+        """A set no larger than `known`, and whether it is proved to be the smallest."""
+        steps = len(self.incidence.links)
+        if self.budget <= 0 or self.failures >= _MOST_FAILURES or steps > _MOST_STEPS:
+            return known, False
+        result = _solve(self.incidence, link, len(known) - 1)
         nodes = result.mip_node_count or 0
-        self.budget -= _SETUP_COST + size * (1 if nodes <= 1 else 10 + nodes)
+        self.budget -= _SETUP_COST + steps * (1 if nodes <= 1 else 10 + nodes)
         proved = result.status in (_OPTIMAL, _INFEASIBLE)
         self.failures += not proved
-        return result.x, proved
+        if result.x is None:
+            return known, proved
+        return np.flatnonzero(result.x[: self.incidence.link_count] > 0.5), proved
+
+
+def _solve(incidence: Incidence, link: int, most: int) -> Any:
+    """The unknowns are which links are removed, and then which trace through `link` survives."""
+    from scipy import sparse  # slow to import, and seldom needed
+    from scipy.optimize import Bounds, LinearConstraint, milp
+
+    count = incidence.link_count
+    matrix = sparse.csr_array(
+        (np.ones(len(incidence.links)), incidence.links, incidence.trace_starts)
+    )
+    through = incidence.traces_through(link)
+    others = np.setdiff1d(np.arange(incidence.trace_count), through)
+    removals = np.append(np.ones(count), np.zeros(len(through)))
+    hit = sparse.hstack([matrix[others], sparse.csr_array((len(others), len(through)))])
+    removed_or_needed = sparse.hstack([sparse.eye_array(count), matrix[through].T])
+    return milp(
+        removals,
+        integrality=np.ones(len(removals), np.int64),
+        bounds=Bounds(0, 1),
+        constraints=[
+            LinearConstraint(hit, lb=1),
+            LinearConstraint(removed_or_needed, ub=1),
+            LinearConstraint(1 - removals, lb=1, ub=1),  # one survivor
+            LinearConstraint(removals, ub=most),
+        ],
+        options={"node_limit": _MOST_NODES},
+    )
