@@ -1,12 +1,67 @@
 """The `[inputs]` section of `study.toml`."""
 
-from pydantic import Field
+from typing import Annotated
+from zoneinfo import available_timezones
+
+from pydantic import BeforeValidator, Field, field_validator
 
 from tagspread.settings.section import Section
 
+# TOML's integers are exact, so an id needs no quotes.
+Account = Annotated[
+    str,
+    BeforeValidator(lambda value: str(value) if type(value) is int else value),
+    Field(min_length=1),
+]
+Paths = Annotated[
+    list[Annotated[str, Field(min_length=1)]],
+    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+]
+
+
+class ColumnSettings(Section):
+    """Your tables' names for columns that are not recognised. An empty name ignores the usual ones."""
+
+    post_id: str | None = Field(None, description="The post's id.")
+    author_id: str | None = Field(None, description="The author's id.")
+    handle: str | None = Field(None, description="The author's handle.")
+    posted_at: str | None = Field(None, description="The time of posting.")
+    text: str | None = Field(None, description="The post's text.")
+    hashtags: str | None = Field(None, description="The post's hashtags.")
+    kind: str | None = Field(None, description="`repost` or `retweet`, `reply`, `quote` or other.")
+    is_repost: str | None = Field(None, description="True or 1 for a repost.")
+    reposted_post_id: str | None = Field(None, description="The id of a repost's original.")
+    reposted_author_id: str | None = Field(None, description="The author of a repost's original.")
+    follower_id: str | None = Field(None, description="The account that follows.")
+    followee_id: str | None = Field(None, description="The account that is followed.")
+
 
 class InputSettings(Section):
-    """The collected files."""
+    """The collected files. Relative paths start at the study's folder."""
 
-    posts: list[str] = Field([], description="Files, folders or globs that hold posts.")
-    follows: list[str] = Field([], description="Files, folders or globs that hold follows.")
+    posts: Paths = Field([], description="Files, folders or globs that hold posts.")
+    follows: Paths = Field([], description="Files, folders or globs that hold follows.")
+    egos: list[Account] = Field(
+        [], description="Ids or handles of the egos. By default, all whose followees are listed."
+    )
+    owners: dict[str, Account] = Field(
+        {},
+        description="For archives and lists that do not name their owner: a file's name, a folder"
+        " or a glob, and the owner's id or handle.",
+    )
+    columns: ColumnSettings = Field(ColumnSettings(), description="Names of your tables' columns.")
+    time_zone: str = Field("UTC", description="The zone of times that are written without one.")
+    day_first: bool | None = Field(
+        None,
+        description="Whether 01/02/2024 is 1 February. By default, each file's own dates must tell.",
+    )
+    max_rejected_share: float = Field(
+        0.05, ge=0, le=1, description="The run fails if more of a file's records are rejected."
+    )
+
+    @field_validator("time_zone")
+    @classmethod
+    def _is_known(cls, zone: str) -> str:
+        if zone != "UTC" and zone not in available_timezones():
+            raise ValueError(f'{zone} is no time zone; write one such as "Europe/Paris"')
+        return zone

@@ -1,0 +1,25 @@
+"""From the collected files to posts and follows."""
+
+from tagspread.assets.steps import Build, step
+from tagspread.ingest.discovery import inputs_version
+from tagspread.ingest.merging import write_inputs
+from tagspread.tables.ingest import (
+    DATA_FITNESS,
+    EGOS,
+    FOLLOWS,
+    INPUT_FILES,
+    POST_TAGS,
+    POSTS,
+    REJECTED_RECORDS,
+    USERS,
+)
+
+
+@step(
+    makes=[POSTS, POST_TAGS, FOLLOWS, USERS, EGOS, INPUT_FILES, REJECTED_RECORDS, DATA_FITNESS],
+    settings=["inputs"],
+    watches=inputs_version,
+)
+def ingest(build: Build) -> None:
+    """The collected files, in any known format, with every record accounted for."""
+    write_inputs(build)

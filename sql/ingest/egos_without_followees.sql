@@ -1,0 +1,5 @@
+-- The egos named in the settings who follow nobody in the input.
+select spelling
+from named_egos
+where user_id not in (select follower_id from follows)
+order by spelling

@@ -1,0 +1,33 @@
+-- No rows: the columns that a format's projection may fill. It leaves out those that it cannot.
+select
+    null::bigint as source,
+    null::bigint as line,
+    -- post, follow, account, notice; or context: an original that is reposted, or an author
+    null::varchar as item,
+    -- The record's text, to tell notices from faults where the fields come out empty.
+    null::varchar as json,
+    null::varchar as fault,
+    null::varchar as post_id,
+    null::varchar as author_id,
+    null::varchar as handle,
+    null::varchar as posted_at,
+    null::varchar as text,
+    -- The platform's own hashtags. Null means that the text is to be read.
+    null::varchar[] as tags,
+    null::boolean as is_repost,
+    null::boolean as is_reply,
+    null::boolean as is_quote,
+    null::varchar as reposted_post_id,
+    null::varchar as reposted_author_id,
+    null::varchar as reposted_handle,
+    null::varchar as reposted_text,
+    null::varchar[] as reposted_tags,
+    null::varchar as follower_id,
+    null::varchar as followee_id,
+    -- For an account on a list, as far as the record tells.
+    null::varchar as owner_id,
+    null::boolean as lists_followers,
+    -- The format is known to leave these out.
+    null::boolean as lacks_post_id,
+    null::boolean as lacks_author
+where false

@@ -1,0 +1,53 @@
+-- One row per source, in the order of their paths: its items' numbers, and what decides how
+-- they are read.
+with items as (
+    select
+        *,
+        case
+            when strlen(coalesce(followee_id, post_id, author_id)) between 18 and 19
+                then coalesce(followee_id, post_id, author_id)
+        end as long_id
+    from cached_items
+),
+
+facts as (
+select
+    source,
+    count(*) filter (where item not in ('original', 'author', 'context')) as records,
+    count(*) filter (where item = 'post') as post_items,
+    count(*) filter (where item = 'follow') as follow_items,
+    count(*) filter (where item = 'account') as accounts,
+    count(*) filter (where item = 'notice') as notices,
+    count(*) filter (where item = 'post' and date_only) as dates_only,
+    count(*) filter (where item = 'post' and author_id is null) as authorless,
+    count(*) filter (where item = 'account' and owner_id is null) as ownerless,
+    min(author_id) filter (where item = 'account') as first_account,
+    min(line) filter (where item = 'rounded') as rounded_line,
+    arg_min(reason, line) filter (where item = 'rounded') as rounded_id,
+    -- A day above 12 can be read one way only, and tells how the file's other dates are written.
+    min(line) filter (where item = 'post' and day_first_only) as day_first_line,
+    min(line) filter (where item = 'post' and posted_at is null) as month_first_line,
+    min(line) filter (where item = 'post' and posted_at <> month_first_at) as ambiguous_line,
+    -- Shown as a plain number, a rounded id has zeros from its 16th digit on.
+    count(*) filter (where long_id is not null) as long_ids,
+    count(*) filter (where long_id[16:].ltrim('0') = '') as padded_ids,
+    min(long_id) as least_long_id,
+    max(long_id) as greatest_long_id
+from items
+group by source
+)
+
+select
+    parsed_sources.* replace (skipped_because::varchar as skipped_because),
+    facts.* exclude (source) replace (
+        coalesce(records, 0) as records,
+        coalesce(post_items, 0) as post_items,
+        coalesce(follow_items, 0) as follow_items,
+        coalesce(accounts, 0) as accounts,
+        coalesce(notices, 0) as notices,
+        coalesce(dates_only, 0) as dates_only,
+        coalesce(long_ids, 0) as long_ids
+    )
+from parsed_sources
+left join facts on parsed_sources.source = facts.source
+order by parsed_sources.path

@@ -1,0 +1,24 @@
+-- One row per copy of a follow, with its ends as the file has them.
+-- Being on a list of someone's followers does not make an ego: that user's other follows are unknown.
+with listed as (
+    select
+        sources.place,
+        items.item,
+        items.follower_id,
+        items.followee_id,
+        items.author_id as account_id,
+        coalesce(items.owner_id, sources.owner_id) as owner,
+        coalesce(items.lists_followers, sources.lists_followers) as inward
+    from cached_items as items
+    inner join sources on items.source = sources.source
+    where items.item in ('follow', 'account') and sources.gives_follows
+)
+
+select
+    place,
+    item = 'account' as is_listed,
+    coalesce(follower_id, if(inward, account_id, owner)) as follower_id,
+    coalesce(followee_id, if(inward, owner, account_id)) as followee_id,
+    item = 'follow' or not inward as by_ego
+from listed
+where item = 'follow' or owner is not null

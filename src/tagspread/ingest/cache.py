@@ -1,0 +1,125 @@
+"""Items kept between runs, so that a file is parsed once.
+
+An entry is a folder with the items of a batch of files, and a manifest that says which. The manifest
+is written last, so a folder without one is the remains of a killed run.
+"""
+
+import json
+import math
+import os
+import shutil
+import uuid
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from tagspread.ingest.discovery import InputFile
+from tagspread.ingest.parsing import ParsedSource, Rules, parse_files
+from tagspread.ingest.sources import MB
+from tagspread.warehouse.build import Build
+from tagspread.warehouse.database import Engine
+from tagspread.warehouse.versions import code_version, digest
+
+MANIFEST = "manifest.json"
+# An entry stays while any of its files does, so only small files share one.
+SMALL_FILE_BYTES = 16 * MB
+BATCH_BYTES = 512 * MB
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Files that one task parses, by their keys."""
+
+    files: Mapping[str, InputFile]
+    rules: Rules
+    engine: Engine
+    cache: Path
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """The study's sources, and the Parquet files that hold their items among outdated ones."""
+
+    sources: list[ParsedSource]
+    items: list[Path]
+    files_parsed: int
+
+
+def parse_new_files(build: Build, files: list[InputFile]) -> Parsed:
+    """Bring the cache up to date with the files."""
+    inputs = build.settings.inputs
+    rules = Rules(inputs.columns.model_dump(exclude_none=True), inputs.time_zone)
+    version = digest([code_version("ingest"), asdict(rules)])
+    wanted = {
+        digest([version, file.label, file.size, file.changed, file.roles, file.named]): file
+        for file in files
+    }
+    known = _tidy(build.cache, wanted)
+    new = {key: file for key, file in wanted.items() if key not in known}
+    if new:
+        total = sum(file.size for file in new.values())
+        batches = [
+            Batch(group, rules, _share(build.engine, group, total), build.cache)
+            for group in _groups(new)
+        ]
+        build.map(parse_batch, batches, "Reading files")
+        known = _tidy(build.cache, wanted)
+    sources = [source for key in wanted for source in known[key]]
+    return Parsed(sources, sorted(build.cache.glob("*/*.parquet")), len(new))
+
+
+def parse_batch(batch: Batch) -> None:
+    """Add an entry to the cache."""
+    entry = batch.cache / uuid.uuid4().hex
+    entry.mkdir()
+    files = parse_files(batch.files, batch.rules, batch.engine, entry)
+    sizes = {path.name: path.stat().st_size for path in entry.iterdir()}
+    for name in sizes:
+        with (entry / name).open("r+b") as items:
+            os.fsync(items.fileno())
+    (entry / MANIFEST).write_text(json.dumps({"files": files, "sizes": sizes}))
+
+
+def _tidy(cache: Path, wanted: Mapping[str, InputFile]) -> dict[str, list[ParsedSource]]:
+    """Delete entries that are unfinished, unused or repeated, and return the files of the rest."""
+    known: dict[str, list[ParsedSource]] = {}
+    for entry in sorted(cache.iterdir()):
+        files = _files_in(entry)
+        if files.keys() & wanted.keys() and known.keys().isdisjoint(files):
+            known |= files
+        else:
+            (entry / MANIFEST).unlink(missing_ok=True)
+            shutil.rmtree(entry)
+    return known
+
+
+def _files_in(entry: Path) -> dict[str, list[ParsedSource]]:
+    try:
+        manifest = json.loads((entry / MANIFEST).read_bytes())
+        sizes = {name: (entry / name).stat().st_size for name in manifest["sizes"]}
+    except (OSError, ValueError):
+        return {}
+    return dict(manifest["files"]) if sizes == manifest["sizes"] else {}
+
+
+def _groups(files: Mapping[str, InputFile]) -> Iterator[dict[str, InputFile]]:
+    small: dict[str, InputFile] = {}
+    size = 0
+    for key, file in sorted(files.items(), key=lambda item: -item[1].size):
+        if file.size > SMALL_FILE_BYTES:
+            yield {key: file}
+            continue
+        small[key], size = file, size + file.size
+        if size >= BATCH_BYTES:
+            yield small
+            small, size = {}, 0
+    if small:
+        yield small
+
+
+def _share(engine: Engine, files: Mapping[str, InputFile], total_bytes: int) -> Engine:
+    """A batch that is most of the work gets most of the threads."""
+    share = sum(file.size for file in files.values()) / max(total_bytes, 1)
+    threads = max(1, math.ceil(share * engine.threads))
+    memory_mb = engine.memory_mb * threads // (engine.threads + threads - 1)
+    return replace(engine, threads=threads, memory_mb=memory_mb)

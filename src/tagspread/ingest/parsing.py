@@ -1,0 +1,169 @@
+"""From files to items: the posts, follows, accounts, notices and rejects that their records hold."""
+
+import hashlib
+import html
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypedDict
+
+import numpy as np
+import pyarrow as pa
+
+from tagspread.errors import InputError
+from tagspread.ingest import json_records
+from tagspread.ingest.columns import COLUMNS, Reading
+from tagspread.ingest.discovery import InputFile
+from tagspread.ingest.formats import Format
+from tagspread.ingest.recognition import EMPTY, NOTICE_KEYS, UNRELATED_SUFFIXES, recognise
+from tagspread.ingest.sources import BLOCK_BYTES, Source
+from tagspread.ingest.user_tables import ROUNDED_ID, with_columns
+from tagspread.warehouse.database import Database, Engine, sql_text
+
+TABLE_SCHEMA = pa.schema({"line": pa.int64()} | dict.fromkeys(("fault", *COLUMNS), pa.string()))
+
+
+class ParsedSource(TypedDict):
+    """What was found in a file or a member of a zip. Its items carry the number `source`."""
+
+    source: int
+    path: str
+    bytes: int
+    sha256: str | None
+    format: str
+    skipped_because: str | None
+    needs_owner: bool
+    gives_posts: bool
+    gives_follows: bool
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The settings that bear on parsing."""
+
+    columns: Mapping[str, str]
+    time_zone: str = "UTC"
+
+
+def parse_files(
+    files: Mapping[str, InputFile], rules: Rules, engine: Engine, folder: Path
+) -> dict[str, list[ParsedSource]]:
+    """Write the files' items to Parquet in the folder, and say what each file held, by its key."""
+    parsed: dict[str, list[ParsedSource]] = {key: [] for key in files}
+    readings: dict[Format, dict[int, Reading]] = defaultdict(dict)
+    with ThreadPoolExecutor(1) as aside, engine.connect() as db:
+        add_rules(db)
+        digests = aside.submit(lambda: [_sha256(file) for file in files.values()])
+        for key, file in files.items():
+            for source in Source(file.path, file.label, file.size).members():
+                named = file.named and source.member is None
+                found = recognise(source, file.roles, rules.columns, named)
+                if named and isinstance(found, str) and found != EMPTY:
+                    raise InputError(f"{source.label} cannot be read: {found}.")
+                parsed[key].append(_describe(key, file, source, found))
+                if isinstance(found, Reading):
+                    readings[found.format][parsed[key][-1]["source"]] = found
+        for number, (format, sources) in enumerate(readings.items()):
+            with items_of(db, format, sources, rules.time_zone) as items:
+                db.connection.execute(
+                    f"copy ({items}) to $path (format parquet, compression lz4_raw,"
+                    " row_group_size_bytes '32MB')",
+                    {"path": str(folder / f"{number}.parquet")},
+                )
+        for sources_of_file, sha256 in zip(parsed.values(), digests.result(), strict=True):
+            for described in sources_of_file:
+                described["sha256"] = sha256
+    return parsed
+
+
+@contextmanager
+def items_of(
+    db: Database, format: Format, sources: Mapping[int, Reading], time_zone: str
+) -> Iterator[str]:
+    """A SELECT of the sources' items, in no order. It streams the files, so it can be run once."""
+    failures: list[InputError] = []
+    schema = json_records.SCHEMA if format.signs else TABLE_SCHEMA
+    schema = schema.append(pa.field("source", pa.int64()))
+    stream = pa.RecordBatchReader.from_batches(schema, _gathered(sources, format, failures))
+    _prepare(db, format, time_zone)
+    db.register("lines", stream)
+    db.define(
+        "records", sql_text("ingest/page_parts") if format.parts else sql_text("ingest/whole_lines")
+    )
+    projection = sql_text(f"ingest/formats/{format.projection}")
+    db.define("fields", f"({sql_text('ingest/no_fields')}) union all by name ({projection})")
+    try:
+        yield sql_text("ingest/items")
+    finally:
+        if failures:
+            raise failures[0]
+
+
+def _prepare(db: Database, format: Format, time_zone: str) -> None:
+    connection = db.connection
+    variables = {
+        "format": format.name,
+        "paths": [format.about, *format.parts],
+        "parts": list(format.parts.values()),
+        "rounded_id": ROUNDED_ID,
+        "notice_keys": sorted(NOTICE_KEYS),
+    }
+    for name, value in variables.items():
+        connection.execute(f"set variable {name} = $value", {"value": value})
+    connection.execute("set timezone = $zone", {"zone": time_zone})
+    connection.execute("set preserve_insertion_order = false")
+
+
+def add_rules(db: Database) -> None:
+    """Give the database the macros of `sql/ingest/rules.sql`."""
+    db.connection.create_function("without_entities", html.unescape, ["varchar"], "varchar")
+    db.connection.execute(sql_text("ingest/rules"))
+
+
+def _gathered(
+    sources: Mapping[int, Reading], format: Format, failures: list[InputError]
+) -> Iterator[pa.RecordBatch]:
+    """Small files are joined into full batches. An error cannot pass through DuckDB, so it waits."""
+    waiting: list[pa.RecordBatch] = []
+    size = 0
+    try:
+        for source, reading in sources.items():
+            for rows in reading.read():
+                size += rows.get_total_buffer_size()
+                rows = rows if format.signs else with_columns(rows, COLUMNS)
+                waiting += rows.append_column("source", [np.full(len(rows), source)]).to_batches()
+                if size >= BLOCK_BYTES // 2:
+                    yield _joined(waiting)
+                    waiting, size = [], 0
+    except InputError as error:
+        failures.append(error)
+    if waiting:
+        yield _joined(waiting)
+
+
+def _joined(batches: Sequence[pa.RecordBatch]) -> pa.RecordBatch:
+    return batches[0] if len(batches) == 1 else pa.concat_batches(batches)
+
+
+def _describe(key: str, file: InputFile, source: Source, found: Reading | str) -> ParsedSource:
+    format = found.format if isinstance(found, Reading) else None
+    roles = set(file.roles).intersection(format.roles if format else ())
+    return ParsedSource(
+        source=int.from_bytes(hashlib.sha256(f"{key}{source.member}".encode()).digest()[:7]),
+        path=source.label,
+        bytes=file.size,
+        sha256=None,
+        format=format.name if format else "skipped",
+        skipped_because=found if isinstance(found, str) else None,
+        needs_owner=bool(format and format.needs_owner),
+        gives_posts="posts" in roles,
+        gives_follows="follows" in roles,
+    )
+
+
+def _sha256(file: InputFile) -> str | None:
+    source = Source(file.path, file.label, file.size)
+    return None if source.suffix in UNRELATED_SUFFIXES else source.sha256()

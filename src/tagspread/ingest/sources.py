@@ -1,0 +1,200 @@
+"""Files and members of zip archives, as streams of bytes or blocks of UTF-8 text."""
+
+import codecs
+import hashlib
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path, PurePosixPath
+from typing import Any, cast
+
+import pyarrow as pa
+
+from tagspread.errors import InputError
+from tagspread.ingest.discovery import is_hidden
+
+MB = 2**20
+BLOCK_BYTES = 4 * MB
+HEAD_BYTES = 2**15
+MAX_RECORD_BYTES = 32 * MB
+# Real tweets shrink about 10 to 1. The limit applies once a file has expanded to a record's size.
+MAX_EXPANSION = 500
+
+CODECS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd", b"BZh": "bz2"}
+CODEC_SUFFIXES = (".gz", ".gzip", ".zst", ".zstd", ".bz2")
+# Western languages never put this many accented letters in a row, and other scripts always do.
+OTHER_SCRIPT = re.compile(rb"[\xa1-\xff]{4}")
+DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile, pa.ArrowInvalid)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, or one member of a zip. Bytes that a collector appends beyond `size` are not read."""
+
+    path: Path
+    label: str
+    size: int
+    member: str | None = None
+
+    @classmethod
+    def at(cls, path: Path | str) -> "Source":
+        """The file at this path, or the only member of the zip that it is."""
+        path = Path(path)
+        if not path.is_file():
+            raise InputError(f"{path}: no such file. Check the path.")
+        members = cls(path, str(path), path.stat().st_size).members()
+        if len(members) != 1:
+            raise InputError(f"{path} holds {len(members)} files. Unpack the one that you mean.")
+        return members[0]
+
+    @cached_property
+    def suffix(self) -> str:
+        """The suffix under that of any compression."""
+        name = PurePosixPath((self.member or self.path.name).lower())
+        return (name.with_suffix("") if name.suffix in CODEC_SUFFIXES else name).suffix
+
+    def members(self) -> list["Source"]:
+        """The files in a zip archive. Any other file is its own only member."""
+        if self.suffix != ".zip":
+            return [self]
+        with self.blamed():
+            entries = self._archive().infolist()
+        self.limit_expansion(sum(entry.file_size for entry in entries), self.size)
+        return [
+            Source(self.path, f"{self.label}/{entry.filename}", entry.file_size, entry.filename)
+            for entry in sorted(entries, key=lambda entry: entry.filename)
+            if not entry.is_dir() and not any(map(is_hidden, PurePosixPath(entry.filename).parts))
+        ]
+
+    @cached_property
+    def head(self) -> bytes:
+        """The first whole lines of text."""
+        with closing(self.blocks(HEAD_BYTES)) as blocks:
+            return next(blocks, b"")
+
+    def blocks(self, size: int = BLOCK_BYTES) -> Generator[bytes]:
+        """UTF-8 text in blocks of whole lines. Only a line past the limit on records is divided."""
+        with self._open() as (stream, stored):
+            # Despite its name, this tells any text's UTF-8 from UTF-16 and UTF-32.
+            encoding = json.detect_encoding(stream.peek(4)[:4])
+            if not encoding.startswith("utf-8"):
+                stream = io.BufferedReader(pa.transcoding_input_stream(stream, encoding, "utf-8"))
+            expanded = 0
+            while block := stream.read(size) + stream.readline(MAX_RECORD_BYTES):
+                while len(block) > MAX_RECORD_BYTES and _inside_character(stream, block):
+                    block += stream.read(1)
+                expanded += len(block)
+                self.limit_expansion(expanded, stored.position)
+                yield _as_utf8(block.removeprefix(codecs.BOM_UTF8))
+
+    def seekable(self) -> pa.NativeFile:
+        """The content for readers that jump about in it: in place, unless it is compressed."""
+        if self.member is None and self.path.suffix.lower() not in CODEC_SUFFIXES:
+            return pa.OSFile(bytes(self.path))
+        content = pa.BufferOutputStream()
+        with self._open() as (stream, stored):
+            while block := stream.read(BLOCK_BYTES):
+                content.write(block)
+                self.limit_expansion(content.tell(), stored.position)
+        return pa.BufferReader(content.getvalue())
+
+    def limit_expansion(self, expanded: int, stored: int) -> None:
+        """Refuse content that has grown from its stored size as no real data do."""
+        if expanded > max(MAX_RECORD_BYTES, MAX_EXPANSION * stored):
+            raise InputError(
+                f"{self.label} expands to more than {MAX_EXPANSION} times its size, which is the"
+                " limit. If it holds real data, unpack it first."
+            )
+
+    def oversized(self, line: int) -> InputError:
+        """The error for a record past the limit."""
+        return InputError(
+            f"{self.label}, line {line}: a record is larger than the limit of"
+            f" {MAX_RECORD_BYTES // MB} MB. Save one post or one page to a line."
+        )
+
+    @contextmanager
+    def blamed(self, *errors: type[Exception]) -> Iterator[None]:
+        """Turn a library's failure to read this source into an error that names it."""
+        try:
+            yield
+        except (PermissionError, FileNotFoundError) as error:
+            raise InputError(f"{self.label}: {error}. Make it readable, and run again.") from None
+        except (*DAMAGE, UnicodeError, *errors) as error:
+            cause = " ".join(str(error).split())[:120]
+            raise InputError(
+                f"{self.label} is cut off or corrupt ({cause}). Fetch it again, or remove it."
+            ) from None
+
+    def sha256(self) -> str:
+        """The digest of the bytes as they are stored."""
+        with self.blamed(), self._stored() as stored:
+            return hashlib.file_digest(stored, "sha256").hexdigest()
+
+    def _stored(self) -> "_Prefix":
+        file = self.path.open("rb") if self.member is None else self._archive().open(self.member)
+        return _Prefix(cast(io.BufferedIOBase, file), self.size)
+
+    @contextmanager
+    def _open(self) -> Iterator[tuple[io.BufferedReader, "_Prefix"]]:
+        with self.blamed(), self._stored() as stored:
+            stream = io.BufferedReader(stored)
+            start = stream.peek(4)
+            if codec := next((CODECS[magic] for magic in CODECS if start.startswith(magic)), None):
+                stream = io.BufferedReader(pa.CompressedInputStream(stream, codec))
+            yield stream, stored
+
+    def _archive(self) -> zipfile.ZipFile:
+        return _open_archive(self.path, self.path.stat().st_ctime_ns)
+
+
+class _Prefix(io.RawIOBase):
+    """The first bytes of a file, and a count of those that have been read."""
+
+    def __init__(self, file: io.BufferedIOBase, size: int) -> None:
+        self.file, self.size, self.position = file, size, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        count = self.file.readinto(memoryview(buffer)[: self.size - self.position])
+        self.position += count
+        return count
+
+    def close(self) -> None:
+        self.file.close()
+        super().close()
+
+
+@lru_cache(maxsize=8)
+def _open_archive(path: Path, _changed: int) -> zipfile.ZipFile:
+    """Reading the directory anew for each of thousands of members would take quadratic time."""
+    return zipfile.ZipFile(path)
+
+
+def _inside_character(stream: io.BufferedReader, block: bytes) -> bool:
+    return b"\x80" <= stream.peek(1)[:1] < b"\xc0" and max(block[-3:]) >= 0xC0
+
+
+def _as_utf8(block: bytes) -> bytes:
+    try:
+        offsets = pa.array([0, len(block)], pa.int32()).buffers()[1]
+        pa.StringArray.from_buffers(1, offsets, pa.py_buffer(block)).validate(full=True)
+    except pa.ArrowInvalid:
+        return "\n".join(map(_decode_line, block.split(b"\n"))).encode()
+    return block
+
+
+def _decode_line(line: bytes) -> str:
+    """A line in an unknown encoding becomes a NUL, which every reader rejects."""
+    try:
+        return line.decode()
+    except UnicodeDecodeError:
+        return "\0" if OTHER_SCRIPT.search(line) else line.decode("cp1252", "replace")
