@@ -21,6 +21,8 @@ bins as (
     select
         ego,
         kind,
+        -- One small number is much quicker to group a feed by than an ego and a kind.
+        3 * ego + list_position(['post', 'spell_start', 'spell_end'], kind) - 1 as feed,
         list(moment) as ends
     from questions
     group by ego, kind
@@ -37,8 +39,7 @@ followed as (
 
 feeds as (
     select
-        bins.ego,
-        bins.kind,
+        bins.feed,
         bins.ends,
         unnest(followed.moments) as moment
     from bins
@@ -49,26 +50,24 @@ feeds as (
 
 histograms as (
     select
-        ego,
-        kind,
+        feed,
         histogram(moment, ends) as counts
     from feeds
-    group by ego, kind
+    group by feed
 ),
 
 binned as (
     select
-        ego,
-        kind,
+        feed,
         unnest(map_keys(counts)) as moment,
         unnest(map_values(counts))::integer as in_bin
     from histograms
 )
 
 select
-    ego,
-    kind,
+    feed // 3 as ego,
+    ['post', 'spell_start', 'spell_end'][feed % 3 + 1] as kind,
     moment,
     (sum(in_bin) over in_time)::integer as so_far
 from binned
-window in_time as (partition by ego, kind order by moment rows unbounded preceding)
+window in_time as (partition by feed order by moment rows unbounded preceding)

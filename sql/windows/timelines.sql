@@ -6,13 +6,22 @@ with
 authors as (
     select
         author_id,
-        list_sort(list(epoch_us(posted_at))) as posted,
-        generate_series(1, count(*)) as positions
+        list_sort(list(epoch_us(posted_at))) as posted
     from posts
-    where
-        hash(author_id) % $slices = $slice
-        and author_id in (select follows.followee_id from follows)
+    where hash(author_id) % $slices::ubigint = $slice::ubigint  -- a signed number would mean 128 bits
     group by author_id
+),
+
+gaps as (
+    select
+        author_id,
+        posted,
+        list_filter(
+            list_zip(posted, list_slice(posted, 2, -1), true),
+            lambda pair: pair[2] - pair[1] > $window_us
+        ) as pauses
+    from authors
+    where author_id in (select follows.followee_id from follows)
 ),
 
 kinds as (
@@ -21,14 +30,10 @@ kinds as (
         unnest(['post', 'spell_start', 'spell_end']) as kind,
         unnest([
             posted,
-            list_select(posted, list_filter(
-                positions, lambda i: i = 1 or posted[i] - posted[i - 1] > $window_us
-            )),
-            list_select(posted, list_filter(
-                positions, lambda i: i = len(posted) or posted[i + 1] - posted[i] > $window_us
-            ))
+            list_prepend(posted[1], list_transform(pauses, lambda pair: pair[2])),
+            list_append(list_transform(pauses, lambda pair: pair[1]), posted[-1])
         ]) as moments
-    from authors
+    from gaps
 ),
 
 -- A join copies a list for each follower, so a prolific author's is cut into short ones.
