@@ -8,7 +8,8 @@ authors as (
         author_id,
         list_sort(list(epoch_us(posted_at))) as posted
     from posts
-    where hash(author_id) % $slices::ubigint = $slice::ubigint  -- a signed number would mean 128 bits
+    -- With a signed number the remainder would be taken in 128 bits, ten times more slowly.
+    where hash(author_id) % $slices::ubigint = $slice::ubigint
     group by author_id
 ),
 

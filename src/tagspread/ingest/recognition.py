@@ -12,7 +12,39 @@ from tagspread.ingest.sources import Source
 from tagspread.ingest.user_tables import PARQUET_SUFFIXES, SHEET_SUFFIXES, columns_found
 
 UNRELATED_SUFFIXES = frozenset(
-    [".md", ".rst", ".html", ".htm", ".css", ".svg", ".pdf", ".doc", ".docx", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".mp3", ".mp4", ".mov", ".ttf", ".woff", ".woff2", ".eot", ".py", ".r", ".rmd", ".sh", ".ipynb", ".toml", ".yml", ".yaml", ".duckdb"]
+    [
+        ".md",
+        ".rst",
+        ".html",
+        ".htm",
+        ".css",
+        ".svg",
+        ".pdf",
+        ".doc",
+        ".docx",
+        ".png",
+        ".jpg",
+        ".jpeg",
+        ".gif",
+        ".webp",
+        ".ico",
+        ".mp3",
+        ".mp4",
+        ".mov",
+        ".ttf",
+        ".woff",
+        ".woff2",
+        ".eot",
+        ".py",
+        ".r",
+        ".rmd",
+        ".sh",
+        ".ipynb",
+        ".toml",
+        ".yml",
+        ".yaml",
+        ".duckdb",
+    ]
 )
 # These may well hold data, which must not go missing quietly.
 OTHER_ARCHIVE_SUFFIXES = (".tar", ".tgz", ".xz", ".7z", ".rar", ".zip")
@@ -22,7 +54,28 @@ RECORDS_TO_TRY = 1000
 EMPTY = "it is empty"
 # A record with one of these keys and no post is a stream's notice, an API's error or an empty page.
 NOTICE_KEYS = frozenset(
-    ["delete", "limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning", "info", "errors", "error", "meta", "search_metadata", "statuses", "ids", "next_cursor", "feed", "posts", "records", "follows", "followers"]
+    [
+        "delete",
+        "limit",
+        "scrub_geo",
+        "status_withheld",
+        "user_withheld",
+        "disconnect",
+        "warning",
+        "info",
+        "errors",
+        "error",
+        "meta",
+        "search_metadata",
+        "statuses",
+        "ids",
+        "next_cursor",
+        "feed",
+        "posts",
+        "records",
+        "follows",
+        "followers",
+    ]
 )
 
 EXAMPLES = {

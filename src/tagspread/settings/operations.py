@@ -14,7 +14,12 @@ class ComputeSettings(Section):
     memory_gb: float = Field(
         4.0, ge=1, description="Memory for a whole run, in GB. Larger work spills to disk."
     )
-    threads: int | None = Field(None, ge=1, le=1024, description="Threads; by default, one a core.")
+    threads: int | None = Field(
+        None,
+        ge=1,
+        le=1024,
+        description="Threads. By default, one for each core, up to one for each GB.",
+    )
     scheduler: str | None = Field(
         None, description="Address of a Dask scheduler whose workers see the study's folder."
     )
@@ -22,7 +27,8 @@ class ComputeSettings(Section):
     @property
     def thread_count(self) -> int:
         affinity = getattr(os, "sched_getaffinity", None)
-        return self.threads or (len(affinity(0)) if affinity else os.cpu_count() or 1)
+        cores = len(affinity(0)) if affinity else os.cpu_count() or 1
+        return self.threads or min(cores, int(self.memory_gb))
 
 
 class ScheduleSettings(Section):

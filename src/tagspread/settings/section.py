@@ -13,6 +13,4 @@ class Section(BaseModel):
 
 def topic_key(name: str) -> str:
     """A hashtag as a person types it, spelled as the tables spell it."""
-    tag = unicodedata.normalize("NFC", name.strip().lstrip("#＃"))
-    # Letter by letter, as DuckDB lowers text: a final Σ and a dotted İ get no special treatment.
-    return "".join(letter.lower()[0] for letter in tag)
+    return unicodedata.normalize("NFC", name.strip().lstrip("#＃").replace("İ", "i").lower())

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+import duckdb
+
 from tagspread.errors import TagspreadError
 from tagspread.settings import Settings
 from tagspread.warehouse.build import Build
@@ -74,6 +76,11 @@ def build_result(
             for table in step.makes:
                 build.expose(table)
             tables = {t.name: record_table(build.db, t, build.folder) for t in step.makes}
+    except duckdb.OutOfMemoryException:
+        raise TagspreadError(
+            f"{step.name} ran out of memory, or of disk to spill to. Raise compute.memory_gb"
+            f" (now {settings.compute.memory_gb:g}) or lower compute.threads in study.toml."
+        ) from None
     finally:
         shutil.rmtree(build.scratch, ignore_errors=True)
     folder = recipe.folder(store)

@@ -62,6 +62,11 @@ def write_windows(build: Build) -> None:
             "The study has no follows, so nobody's feed is known. Give --follows PATH,"
             " or stop at the posts with --until adoptions."
         )
+    if not build.db.fetch("windows/posting_egos").num_rows:
+        raise InputError(
+            "No follower in the follows has any post, so no adoption has a known feed."
+            " Check that posts and follows are of the same accounts."
+        )
     window_us = window_microseconds(build.settings.windows.days)
     engine = build.task_engine
     slices = math.ceil(build.db.count("posts") / (engine.memory_mb * POSTS_PER_MB))
