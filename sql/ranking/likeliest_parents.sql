@@ -28,5 +28,5 @@ inner join cascade_users as children on candidates.user_id = children.user_id
 inner join cascade_users as parents on candidates.parent_id = parents.user_id
 where children.seen_adopting
 group by children.turn, parents.turn
-qualify place <= $kept  -- noqa: RF02
+qualify place <= $kept
 order by child, place

@@ -3,17 +3,23 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import networkx as nx
 import numpy as np
+import pyarrow as pa
 
 from tagspread.errors import InputError
 from tagspread.ranking.history import Floats, History
 from tagspread.ranking.measures import Method, rank, resp_cap
+from tagspread.ranking.rows import Row
 from tagspread.ranking.walks import paths_in_sample, walk_traces
-
-Row = dict[str, Any]
+from tagspread.tables import Table
+from tagspread.tables.ranking import (
+    ALPHA_SWEEP,
+    CONTINGENCY_SIZES,
+    EVALUATION_HISTORIES,
+    RANKING_EVALUATION,
+)
 
 RANKS = (5, 10, 15, 20, 200)
 SWEPT_RANKS = (5, 20, 200)
@@ -63,14 +69,13 @@ class Trial:
         return f"{self.kind} {self.source} -> {self.target}"
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """A trial's rows for each of the evaluation's tables."""
-
-    histories: list[Row]
-    scores: list[Row]
-    sweep: list[Row]
-    sizes: list[Row]
+def undirected_graph(edges: pa.Table, name: str) -> "nx.Graph[str]":
+    """The graph of an edge list's two columns, without loops."""
+    pairs = zip(*(column.to_pylist() for column in edges.columns), strict=True)
+    graph: nx.Graph[str] = nx.Graph((pair for pair in pairs if pair[0] != pair[1]), name=name)
+    if not graph:
+        raise InputError(f"{name} has no edge between two users. Name another edge list.")
+    return graph
 
 
 def generated_graph(rng: np.random.Generator) -> "nx.Graph[str]":
@@ -120,7 +125,7 @@ def plan_trials(
     ]
 
 
-def run_trial(trial: Trial) -> Outcome:
+def run_trial(trial: Trial) -> dict[Table, list[Row]]:
     """Gains come from one run of DCE, and the strategy `dce` from an independent, shorter one."""
     traces = _regenerate(trial)
     edges = History.from_paths(traces).edges(Method.chance)
@@ -158,7 +163,12 @@ def run_trial(trial: Trial) -> Outcome:
         for name, values in scores.items()
         for k in RANKS
     ]
-    return Outcome([key | summary], rows, _sweep(key, scores, gains), _sizes(key, scores))
+    return {
+        EVALUATION_HISTORIES: [key | summary],
+        RANKING_EVALUATION: rows,
+        ALPHA_SWEEP: _sweep(key, scores, gains),
+        CONTINGENCY_SIZES: _sizes(key, scores),
+    }
 
 
 def ndcg(scores: Floats, gains: Floats, k: int) -> float:

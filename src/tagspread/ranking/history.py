@@ -18,6 +18,7 @@ Flags = NDArray[np.bool_]
 MOST_TRACES = 100_000
 MOST_STEPS = 2_000_000
 REQUIRED_COLUMNS = ("trace_id", "sender", "receiver")
+OPTIONAL_COLUMNS = ("edge", "chance")
 
 
 class Edge(NamedTuple):
@@ -76,7 +77,7 @@ class History:
                 f"There is no column {missing[0]}. A history needs trace_id, sender and receiver."
             )
         _check_size(0, table.num_rows)
-        columns = [_text(table, name) for name in (*REQUIRED_COLUMNS, "edge", "chance")]
+        columns = [_text(table, name) for name in REQUIRED_COLUMNS + OPTIONAL_COLUMNS]
         traces: dict[str, list[Edge]] = {}
         chances: dict[Edge, float] = {}
         for row, (trace_id, sender, receiver, label, chance) in enumerate(
@@ -124,7 +125,7 @@ class History:
             if edges[0].sender != first[0].sender and not self.many_sources:
                 raise InputError(
                     f"Trace {trace_id} starts at {edges[0].sender}, but trace {first_id} starts at "
-                    f"{first[0].sender}. Rank one source at a time, or allow many sources."
+                    f"{first[0].sender}. Rank one source at a time, or use --many-sources."
                 )
 
 

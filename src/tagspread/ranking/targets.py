@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,15 +10,13 @@ from tagspread.ranking.ancestors import ancestor_counts
 from tagspread.ranking.cascade import Cascade
 from tagspread.ranking.history import History
 from tagspread.ranking.measures import Method, rank
+from tagspread.ranking.rows import as_arrow
 from tagspread.settings.ranking import RankingSettings
+from tagspread.tables.ranking import HISTORIES, TRACES
 from tagspread.warehouse.database import Engine
 
-Row = dict[str, Any]
 
-
-def trace_topic(
-    engine: Engine, settings: RankingSettings, topic: str
-) -> tuple[list[Row], list[Row]]:
+def trace_topic(engine: Engine, settings: RankingSettings, topic: str) -> tuple[pa.Table, pa.Table]:
     """The topic's rows of `histories` and of `traces`. An origin has no history."""
     with engine.connect() as db:
         cascade = Cascade.read(db, topic, settings.parents)
@@ -47,7 +44,14 @@ def trace_topic(
                 pairwise(cascade.users[user] for user in path), start=1
             )
         ]
-    return histories, traces
+    return as_arrow(HISTORIES, histories), as_arrow(TRACES, traces)
+
+
+def untraced(settings: RankingSettings, histories: pa.Table) -> list[tuple[str, str]]:
+    """The topics and users that the settings name as targets, and that have no history."""
+    named = {(topic, user) for topic, users in settings.targets.items() for user in users}
+    found = zip(histories["topic"].to_pylist(), histories["target_id"].to_pylist(), strict=True)
+    return sorted(named.difference(found))
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,12 @@ class EvaluationSettings(Section):
         le=2_000,
         description="Walks in a history. By default the paper's: 349, and 213 for the second pair.",
     )
-    repeats: int = Field(5, ge=1, le=100, description="How often each history is regenerated.")
+    repeats: int | None = Field(
+        None,
+        ge=1,
+        le=100,
+        description="How often each history is regenerated. By default 5, or 1 with no `graph`.",
+    )
 
 
 class RankingSettings(Section):

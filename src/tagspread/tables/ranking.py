@@ -194,7 +194,7 @@ RANKING_EVALUATION = Table(
             "strategy",
             "varchar",
             "The paper's `capability`, `nresp`, `appresp`, `nresp_cap`, `appresp_cap` and `random`;"
-            " then exact `responsibility`, its `resp_cap`, and `dce` from a shorter run.",
+            " then the best `responsibility` found, its `resp_cap`, and `dce` from a shorter run.",
         ),
         K,
         NDCG,
@@ -222,7 +222,7 @@ CONTINGENCY_SIZES = Table(
     columns=(
         HISTORY,
         REPEAT,
-        Column("strategy", "varchar", "`nresp`, `appresp`, or exact `responsibility`."),
+        Column("strategy", "varchar", "`nresp`, `appresp`, or the best `responsibility` found."),
         Column("size", "integer", "Edges in the contingency set."),
         Column("edges", "integer", "Edges whose set has that size."),
     ),

@@ -1,0 +1,56 @@
+"""The ranking paper's evaluation, on histories regenerated from any graph."""
+
+from pathlib import Path
+
+import networkx as nx
+from tagspread.ingest.edge_lists import read_edges
+
+from tagspread.assets.steps import Build, step
+from tagspread.ranking.evaluation import generated_graph, plan_trials, run_trial, undirected_graph
+from tagspread.ranking.rows import as_arrow
+from tagspread.settings import Settings
+from tagspread.tables.ranking import (
+    ALPHA_SWEEP,
+    CONTINGENCY_SIZES,
+    EVALUATION_HISTORIES,
+    RANKING_EVALUATION,
+)
+from tagspread.warehouse.versions import files_digest
+
+
+def _graph_path(settings: Settings, root: Path) -> Path | None:
+    name = settings.ranking.evaluation.graph
+    return None if name is None else root / Path(name).expanduser()
+
+
+def _graph_version(settings: Settings, root: Path) -> str:
+    path = _graph_path(settings, root)
+    return files_digest([path] if path and path.is_file() else [])
+
+
+def _graph(build: Build) -> "nx.Graph[str]":
+    if path := _graph_path(build.settings, build.root):
+        return undirected_graph(read_edges(path), path.name)
+    build.note(
+        "The ranking evaluation ran on a generated graph. To compare with the paper,"
+        " set ranking.evaluation.graph to SNAP's ego-Facebook edge list."
+    )
+    return generated_graph(build.rng("evaluation graph"))
+
+
+@step(
+    makes=[EVALUATION_HISTORIES, RANKING_EVALUATION, ALPHA_SWEEP, CONTINGENCY_SIZES],
+    settings=["ranking", "seed"],
+    watches=_graph_version,
+    daily=False,
+)
+def evaluate_rankings(build: Build) -> None:
+    """How well each strategy of Wang et al. (2020) finds the edges with the highest DCE."""
+    settings = build.settings.ranking.evaluation
+    repeats = settings.repeats or (5 if settings.graph else 1)
+    trials = plan_trials(
+        _graph(build), settings.pairs, settings.traces, repeats, build.rng("evaluation")
+    )
+    outcomes = build.map(run_trial, trials, "histories")
+    for table in (EVALUATION_HISTORIES, RANKING_EVALUATION, ALPHA_SWEEP, CONTINGENCY_SIZES):
+        build.write(table, as_arrow(table, [row for outcome in outcomes for row in outcome[table]]))

@@ -1,0 +1,49 @@
+"""Through whom each topic travelled."""
+
+from functools import partial
+
+import pyarrow as pa
+
+from tagspread.assets.steps import Build, step
+from tagspread.ranking.measures import Method
+from tagspread.ranking.rows import joined
+from tagspread.ranking.targets import Target, rank_target, trace_topic, untraced
+from tagspread.tables.ranking import EDGE_RANKINGS, HISTORIES, NODE_RANKINGS, TRACES
+from tagspread.tables.windows import ADOPTIONS, STIMULI
+
+
+@step(makes=[HISTORIES, TRACES], needs=[ADOPTIONS, STIMULI], settings=["ranking", "topics"])
+def traces(build: Build) -> None:
+    """The likeliest paths to a few targets in each of the largest and the named topics."""
+    settings = build.settings.ranking
+    named = [*build.settings.topics, *settings.targets]
+    topics = build.db.fetch("ranking/ranked_topics", largest=settings.largest_topics, named=named)
+    task = partial(trace_topic, build.task_engine, settings)
+    results = build.map(task, topics["topic"].to_pylist(), "cascades")
+    histories = joined(HISTORIES, [rows for rows, _ in results])
+    build.write(HISTORIES, histories)
+    build.write(TRACES, joined(TRACES, [rows for _, rows in results]))
+    for topic, user in untraced(settings, histories):
+        build.note(
+            f"ranking.targets names {user} in #{topic}, who is not seen to get it from anyone."
+        )
+
+
+@step(makes=[EDGE_RANKINGS, NODE_RANKINGS], needs=[TRACES], settings=["ranking", "seed"])
+def rankings(build: Build) -> None:
+    """Responsibility, capability and DCE of every edge and user in each history."""
+    settings = build.settings.ranking
+    histories = build.db.fetch("ranking/history_traces")
+    targets = [
+        Target(
+            topic.as_py(),
+            user.as_py(),
+            pa.Table.from_struct_array(edges.values),
+            build.rng("rankings", topic, user),
+        )
+        for topic, user, edges in zip(*histories.columns, strict=True)
+    ]
+    method = Method(settings.alpha, settings.chance, settings.effort)
+    results = build.map(partial(rank_target, method), targets, "histories")
+    build.write(EDGE_RANKINGS, joined(EDGE_RANKINGS, [edges for edges, _ in results]))
+    build.write(NODE_RANKINGS, joined(NODE_RANKINGS, [nodes for _, nodes in results]))
