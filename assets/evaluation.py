@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import networkx as nx
-from tagspread.ingest.edge_lists import read_edges
 
 from tagspread.assets.steps import Build, step
+from tagspread.ingest.edge_lists import read_edges
 from tagspread.ranking.evaluation import generated_graph, plan_trials, run_trial, undirected_graph
 from tagspread.ranking.rows import as_arrow
 from tagspread.settings import Settings

@@ -3,11 +3,11 @@ from math import comb
 
 import numpy as np
 import pytest
+from tests.ranking import oracle
 
-from tagspread.ranking import effects, sampling
+from tagspread.ranking import effects, networks, planning, sampling
 from tagspread.ranking.history import History
 from tagspread.ranking.incidence import reduce
-from tagspread.ranking.measures import Method, rank
 from tagspread.ranking.rank import rank_traces
 
 
@@ -15,17 +15,42 @@ def closely(expected):
     return pytest.approx(expected, rel=1e-7, abs=0)
 
 
+@pytest.fixture(params=["trace_circuit", "inclusion_exclusion"])
+def either_network(request, monkeypatch):
+    """Offer the planner one form alone."""
+    for form in ("trace_circuit", "inclusion_exclusion"):
+        monkeypatch.setattr(effects, form, getattr(networks, request.param))
+
+
+@pytest.mark.usefixtures("either_network")
+def test_dce_agrees_with_brute_force_in_either_network():
+    rng = random.Random(8)
+    for _ in range(300):
+        paths = [
+            ["s", *rng.sample("abcdefg", rng.randint(1, 4)), "t"] for _ in range(rng.randint(1, 15))
+        ]
+        traces, chance = oracle.node_sets(paths), rng.random()
+        expected = oracle.outcomes(traces, dict.fromkeys(set().union(*traces), chance))
+        for row in rank_traces(paths, nodes=True, chance=chance).to_pylist():
+            decides, fails, succeeds = expected[row["user_id"]]
+            assert [row["dce"], row["ps"], row["pn"]] == closely(
+                [decides, decides / fails, decides / succeeds]
+            )
+
+
+@pytest.mark.usefixtures("either_network")
 def test_long_chain_keeps_its_tiny_dce_and_is_necessary():
     rows = rank_traces([range(101)]).to_pylist()
     assert [row["dce"] for row in rows] == closely([2.0**-99] * 100)
     assert [row["pn"] for row in rows] == closely([1] * 100)
 
 
+@pytest.mark.usefixtures("either_network")
 @pytest.mark.parametrize(("size", "chance"), [(6, 0.5), (7, 0.999), (7, 1e-9)])
 def test_signed_sums_that_cancel_are_still_exact(size, chance):
     """Every user of one layer reaches every user of the next, so the answer has a closed form."""
     paths = [["s", f"a{i}", f"b{j}", "t"] for i in range(size) for j in range(size)]
-    ranking = rank(History.from_paths(paths).nodes(chance), Method(), np.random.default_rng(0))
+    ranking = rank_traces(paths, nodes=True, chance=chance)
     layer_up = sum(
         comb(size, k) * chance**k * (1 - chance) ** (size - k) for k in range(1, size + 1)
     )
@@ -35,6 +60,7 @@ def test_signed_sums_that_cancel_are_still_exact(size, chance):
 
 def test_rows_that_cancel_in_a_large_history_are_sampled_instead(monkeypatch):
     monkeypatch.setattr("tagspread.ranking.elimination._MOST_DECIMAL_WORK", 0)
+    monkeypatch.setattr(effects, "trace_circuit", networks.inclusion_exclusion)
     paths = [["s", f"a{i}", f"b{j}", "t"] for i in range(4) for j in range(4)]
     for row in rank_traces(paths, nodes=True, chance=1e-12, effort=0.1).to_pylist():
         assert row["dce_method"] == "sampled"
@@ -51,7 +77,7 @@ def random_history(seed, traces, users, lengths, chance):
 
 def exact_and_sampled(history, monkeypatch, seeds):
     exact = effects.trace_effects(*history, 1, np.random.default_rng(0))
-    monkeypatch.setattr(effects, "MOST_FACTORS", 0)
+    monkeypatch.setattr(planning, "_MOST_FACTORS", 0)
     runs = [
         effects.trace_effects(*history, 0.05, np.random.default_rng(seed)) for seed in range(seeds)
     ]

@@ -3,9 +3,9 @@ from itertools import pairwise, permutations
 import networkx as nx
 import numpy as np
 import pytest
-from tagspread.ingest.edge_lists import read_edges
 
 from tagspread.errors import InputError
+from tagspread.ingest.edge_lists import read_edges
 from tagspread.ranking.evaluation import (
     generated_graph,
     ndcg,

@@ -9,16 +9,15 @@ import numpy as np
 import pyarrow as pa
 
 from tagspread.errors import InputError
-from tagspread.ranking.elimination import NO_PARTICIPANT
 from tagspread.ranking.history import (
     Edge,
     Floats,
-    History,
     Integers,
     checked_chance,
     edge_names,
     node_names,
 )
+from tagspread.ranking.networks import NO_PARTICIPANT
 
 MOST_EDGES = 500_000
 
@@ -104,24 +103,6 @@ class Dag:
         before, _ = self.shortest_paths()
         after, _ = self.shortest_paths(backwards=True)
         return 1 / (before[self.tails[self.arcs]] + 1 + after[self.heads[self.arcs]])
-
-
-def dag_of(history: History, nodes: bool, chance: float) -> Dag | None:
-    """The graph of the history's edges, if the traces are exactly its paths."""
-    traces = {tuple(trace) for trace in history.traces.values()}
-    graph: nx.MultiDiGraph[str] = nx.MultiDiGraph(
-        (edge.sender, edge.receiver, edge.label, {"chance": history.chances.get(edge, chance)})
-        for edge in set().union(*traces)
-    )
-    if history.many_sources or not nx.is_directed_acyclic_graph(graph):
-        return None
-    paths: dict[str, int] = {}
-    for user in nx.topological_sort(graph):
-        paths[user] = sum(paths[sender] for sender, _ in graph.in_edges(user)) or 1
-    source, *_, target = paths
-    if paths[target] != len(traces):
-        return None
-    return (Dag.of_nodes if nodes else Dag.of_edges)(graph, source, target, chance)
 
 
 def _positions(graph: "nx.DiGraph[Any]", source: Hashable, target: Hashable) -> dict[Hashable, int]:

@@ -4,9 +4,10 @@ import numpy as np
 
 from tagspread.compiled import kernel
 from tagspread.ranking.dag import Dag
-from tagspread.ranking.effects import MOST_FACTORS, Effects, affordable_plan
-from tagspread.ranking.elimination import NO_PARTICIPANT, Factor, solve
+from tagspread.ranking.effects import Effects
+from tagspread.ranking.elimination import eliminate
 from tagspread.ranking.history import Integers
+from tagspread.ranking.networks import graph_circuit
 from tagspread.ranking.sampling import Worlds, count_up
 
 _WORK = 2e9  # random words and visits to an arc, for a whole history
@@ -14,51 +15,15 @@ _MOST_WORDS = 2**17
 _BATCH_CELLS = 2**20
 _CHANCE_BITS = 32
 
-# Truth tables, with the arc down and up, over: tail reached, [head reached before,] head reached.
-_FIRST_ARC: tuple[tuple[int, ...], ...] = ((1, 1, 0, 0), (1, 0, 0, 1))
-_LATER_ARC: tuple[tuple[int, ...], ...] = ((1, 1, 0, 0, 0, 0, 1, 1), (1, 0, 0, 0, 0, 1, 1, 1))
-
 
 def dag_effects(dag: Dag, effort: float, rng: np.random.Generator) -> Effects:
     """Exact where the graph's width allows, and otherwise sampled."""
-    return exact_dag_effects(dag, effort) or _sample(dag, effort, rng)
-
-
-def exact_dag_effects(dag: Dag, effort: float) -> Effects | None:
-    """None if the graph is too wide."""
-    if len(dag.tails) > MOST_FACTORS:
-        return None
-    factors = _reach_network(dag)
-    target = factors[-1].scope[-1:]
-    succeeds, fails = ([*factors, Factor.fixed(target, wanted)] for wanted in ((0, 1), (1, 0)))
-    steps = affordable_plan(succeeds, effort)
-    if steps is None:
-        return None
-    solution = solve(succeeds, steps, dag.chances)
-    success, failure = solution.values[:2]
-    if success > 0.5:  # differences are sharper on the rarer outcome
-        solution = solve(fails, steps, dag.chances)
-        failure = solution.values[0]
-    # No factor is negative, so rounding stays near the last digit of the rarer outcome.
-    dce = np.abs(solution.values[2:])
-    dce[dce < 8 * solution.rounding[2:]] = 0
-    return Effects(dce, np.zeros(len(dce)), np.ones(len(dce), np.bool_), success, failure)
-
-
-def _reach_network(dag: Dag) -> list[Factor]:
-    """One variable per arc: whether its head is reached by it or by an arc before it."""
-    factors = [Factor.fixed((0,), (0, 1))]
-    reached = {0: 0}
-    arcs = zip(dag.tails.tolist(), dag.heads.tolist(), dag.owners.tolist(), strict=True)
-    for variable, (tail, head, owner) in enumerate(arcs, start=1):
-        scope: tuple[int, ...]
-        if head in reached:
-            scope, (down, up) = (reached[tail], reached[head], variable), _LATER_ARC
-        else:
-            scope, (down, up) = (reached[tail], variable), _FIRST_ARC
-        factors.append(Factor(scope, up if owner == NO_PARTICIPANT else down, up, owner))
-        reached[head] = variable
-    return factors
+    solution = eliminate([graph_circuit(dag.tails, dag.heads, dag.owners)], dag.chances, effort)
+    if solution is None:
+        return _sample(dag, effort, rng)
+    # A circuit's rounding stays near the last digit of the rarer outcome, which no sample beats.
+    failure, success, *dce = np.where(solution.values < 8 * solution.rounding, 0, solution.values)
+    return Effects(np.array(dce), np.zeros(len(dce)), np.ones(len(dce), np.bool_), success, failure)
 
 
 def _sample(dag: Dag, effort: float, rng: np.random.Generator) -> Effects:

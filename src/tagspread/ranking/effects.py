@@ -4,16 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tagspread.ranking.elimination import Factor, solve
+from tagspread.ranking.elimination import eliminate
 from tagspread.ranking.history import Flags, Floats, Integers
 from tagspread.ranking.incidence import Incidence
-from tagspread.ranking.planning import Plan, plan
+from tagspread.ranking.networks import inclusion_exclusion, trace_circuit
 from tagspread.ranking.sampling import sample
-
-MOST_FACTORS = 60_000
-_CELLS = 2**25  # a cell takes 16 bytes
-_FEWEST_CELLS = 2**20
-_FEW_TRACES = 3
 
 
 @dataclass(frozen=True)
@@ -25,13 +20,6 @@ class Effects:
     exact: Flags
     success: float
     failure: float
-
-
-def affordable_plan(factors: list[Factor], effort: float) -> Plan | None:
-    """A plan of elimination that fits in memory. Effort above 1 buys no more of that."""
-    if len(factors) > MOST_FACTORS:
-        return None
-    return plan([factor.scope for factor in factors], max(min(effort, 1) * _CELLS, _FEWEST_CELLS))
 
 
 def trace_effects(
@@ -62,34 +50,13 @@ def trace_effects(
 def _link_effects(
     incidence: Incidence, chances: Floats, effort: float, rng: np.random.Generator
 ) -> Effects:
-    factors = _failure_network(incidence) if len(incidence.links) <= 2 * MOST_FACTORS else []
-    steps = affordable_plan(factors, effort) if factors else None
-    values = np.zeros(len(chances) + 2)  # failure, success, and then each link's DCE
+    networks = (form(incidence) for form in (trace_circuit, inclusion_exclusion))
+    values = np.zeros(len(chances) + 2)  # laid out as in a solution
     errors, exact = np.zeros(len(values)), np.zeros(len(values), np.bool_)
-    if steps is not None:
-        solution = solve(factors, steps, chances)
-        values, exact = np.abs(solution.values), solution.reliable
+    if solution := eliminate(networks, chances, effort):
+        values, exact = solution.values, solution.reliable
     if not exact.all():
         estimate = sample(incidence, chances, effort, rng)
         values = np.where(exact, values, [estimate.failure, estimate.success, *estimate.dce])
         errors = np.where(exact, 0, [0, 0, *estimate.errors])
     return Effects(values[2:], errors[2:], exact[2:], success=values[1], failure=values[0])
-
-
-def _failure_network(incidence: Incidence) -> list[Factor]:
-    """The chance of failure by inclusion and exclusion: Σ ± P(all of the chosen traces are up).
-
-    Each trace has a variable, chosen or not. A link in few traces is one factor over them. A link
-    in many has a variable too, up or not, so that elimination need not hold all its traces at once.
-    """
-    factors = [Factor.fixed((trace,), (1, -1)) for trace in range(incidence.trace_count)]
-    for link in range(incidence.link_count):
-        traces = tuple(incidence.traces_through(link).tolist())
-        if len(traces) <= _FEW_TRACES:
-            cells = 1 << len(traces)
-            factors.append(Factor(traces, (1,) + (0,) * (cells - 1), (1,) * cells, link))
-        else:
-            state = incidence.trace_count + link
-            factors.append(Factor((state,), (1, 0), (0, 1), link))
-            factors += [Factor.fixed((trace, state), (1, 0, 1, 1)) for trace in traces]
-    return factors

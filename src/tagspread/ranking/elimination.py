@@ -1,10 +1,11 @@
 """Exact probabilities by variable elimination, and every DCE from one backward pass.
 
-A network is a product of factors, summed over all values of their variables. Each factor is linear
-in one participant's chance, so DCE, the derivative by that chance, follows by the chain rule.
+Each factor of a network is linear in one participant's chance, so DCE, the derivative by that
+chance, follows by the chain rule.
 """
 
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal, localcontext
 from itertools import chain
 from typing import Any, NamedTuple
@@ -14,51 +15,56 @@ from numpy.typing import NDArray
 
 from tagspread.compiled import kernel
 from tagspread.ranking.history import Flags, Floats, Integers
-from tagspread.ranking.planning import Plan, Scope
+from tagspread.ranking.networks import Factor, Network
+from tagspread.ranking.planning import Plan, find_plan
 
-NO_PARTICIPANT = -1
-TOLERANCE = 1e-8  # the relative error within which a value counts as exact
-
+_TOLERANCE = 1e-8  # the relative error within which a value counts as exact
+_LAST_DIGITS = 1e-15
 _NUDGE = 1.0001234567  # scaling by this changes every rounding and nothing else
 _DIGITS = 360  # enough to leave the smallest float standing when terms near 1 cancel
 _MOST_DECIMAL_WORK = 400_000
 _BLOCK_BITS = 8
-
-
-class Factor(NamedTuple):
-    """A table over `scope` that is `up` with its participant's chance, and otherwise `down`."""
-
-    scope: Scope
-    down: Sequence[int]
-    up: Sequence[int]
-    participant: int = NO_PARTICIPANT
-
-    @classmethod
-    def fixed(cls, scope: Scope, table: Sequence[int]) -> "Factor":
-        return cls(scope, table, table)
+_MOST_CELLS = 2**25  # a cell takes 16 bytes
+_SOLVING = threading.BoundedSemaphore(2)  # so that memory does not grow with the number of threads
 
 
 class Solution(NamedTuple):
-    """A network's total, 1 minus that, and its derivative by each chance, in one array."""
+    """The chances of failure and of success, then each participant's DCE; and their rounding."""
 
     values: Floats
     rounding: Floats
 
     @property
     def reliable(self) -> Flags:
-        return self.rounding <= TOLERANCE * np.abs(self.values)
+        return self.rounding <= _TOLERANCE * self.values
 
 
-def solve(factors: Sequence[Factor], plan: Plan, chances: Floats) -> Solution:
-    """Signed sums can cancel, so work twice with different roundings, and compare.
+def eliminate(networks: Iterable[Network], chances: Floats, effort: float) -> Solution | None:
+    """Solve the narrowest of the networks, or none if all are too wide for the memory allowed."""
+    found = find_plan(networks, np.clip(2 * effort * _MOST_CELLS, _MOST_CELLS / 32, _MOST_CELLS))
+    if found is None:
+        return None
+    with _SOLVING:
+        return _solve(found, chances)
 
-    Where the two disagree and the network is small, work again in long decimals.
+
+def _solve(plan: Plan, chances: Floats) -> Solution:
+    """Sums can cancel. Where they may have, work again with other roundings, and compare.
+
+    If the two disagree and the network is small, work once more in long decimals.
     """
-    leaves = _Leaves(factors)
+    leaves = _Leaves(plan.network.factors)
     first = _differentiate(leaves, plan, chances, 1.0, _sweep)
+    if plan.network.is_circuit:  # only the last subtraction can cancel
+        solution = Solution(first, np.full(len(first), _LAST_DIGITS * first[0]))
+        if solution.reliable.all():
+            return solution
+        if first[0] > 0.5:  # differences are sharper on the rarer outcome
+            leaves = _Leaves(plan.network.asking_for_success(), of_success=True)
+            first = _differentiate(leaves, plan, chances, 1.0, _sweep)
     second = _differentiate(leaves, plan, chances, _NUDGE, _sweep)
     # A zero may be all that is left of a value that both runs lost.
-    lost = np.where(first == 0, np.finfo(float).eps * abs(first[0]), 0)
+    lost = np.where(first == 0, _LAST_DIGITS * first[int(leaves.of_success)], 0)
     solution = Solution(first, np.abs(first - second) + lost)
     if solution.reliable.all() or plan.work > _MOST_DECIMAL_WORK:
         return solution
@@ -71,7 +77,8 @@ def solve(factors: Sequence[Factor], plan: Plan, chances: Floats) -> Solution:
 class _Leaves:
     """The factors' cells, end to end."""
 
-    def __init__(self, factors: Sequence[Factor]) -> None:
+    def __init__(self, factors: Sequence[Factor], of_success: bool = False) -> None:
+        self.of_success = of_success
         self.count = len(factors)
         self.down = np.fromiter(chain.from_iterable(factor.down for factor in factors), np.int64)
         self.up = np.fromiter(chain.from_iterable(factor.up for factor in factors), np.int64)
@@ -93,7 +100,8 @@ def _differentiate(
     gradient = np.zeros(len(chances) + 1, chances.dtype)
     np.add.at(gradient, leaves.owners, slopes[: len(chance)] * (leaves.up - leaves.down))
     total = tables[-1:] / scale**leaves.count
-    return np.concatenate([total, 1 - total, gradient[:-1] / scale ** (leaves.count - 1)])
+    outcomes = [1 - total, total] if leaves.of_success else [total, 1 - total]
+    return np.abs(np.concatenate([*outcomes, gradient[:-1] / scale ** (leaves.count - 1)]))
 
 
 @kernel

@@ -31,7 +31,10 @@ class Edge(NamedTuple):
 
 @dataclass(frozen=True)
 class Participants:
-    """A history as the measures see it: numbered participants, and each trace as a set of them."""
+    """A history as the measures see it: numbered participants, and the traces made of them.
+
+    Traces are distinct as sets and come shortest first. Each runs backwards from the target.
+    """
 
     names: pa.Table
     chances: Floats
@@ -100,17 +103,16 @@ class History:
 
     def edges(self, chance: float) -> Participants:
         """The edges as participants. Those with no chance of their own are up with `chance`."""
-        edges, traces = _numbered([set(trace) for trace in self.traces.values()])
+        edges, traces = _numbered(list(self.traces.values()))
         chances = np.array([self.chances.get(edge, chance) for edge in edges])
         return Participants(edge_names(edges), chances, traces)
 
     def nodes(self, chance: float) -> Participants:
         """The users between the source and the target as participants."""
-        inner = [
-            {edge.sender for edge in trace}
-            - {trace[-1].receiver, None if self.many_sources else trace[0].sender}
-            for trace in self.traces.values()
-        ]
+        inner = []
+        for trace in self.traces.values():
+            ends = {trace[-1].receiver, None if self.many_sources else trace[0].sender}
+            inner.append([edge.sender for edge in trace if edge.sender not in ends])
         users, traces = _numbered(inner)
         return Participants(node_names(users), np.full(len(users), chance), traces)
 
@@ -161,12 +163,13 @@ def _text(table: pa.Table, column: str) -> list[str]:
     return ["" if value is None else str(value) for value in table[column].to_pylist()]
 
 
-def _numbered(traces: Sequence[set[Any]]) -> tuple[list[Any], list[tuple[int, ...]]]:
-    """Sorted participants, and the distinct traces, shortest first: no order of input shows."""
+def _numbered(traces: Sequence[Sequence[Any]]) -> tuple[list[Any], list[tuple[int, ...]]]:
+    """Sorted participants and their traces, in which no order of the input shows."""
     participants = sorted(set().union(*traces))
     number = {participant: index for index, participant in enumerate(participants)}
-    distinct = {tuple(sorted(number[member] for member in trace)) for trace in traces}
-    return participants, sorted(distinct, key=lambda trace: (len(trace), trace))
+    numbered = {tuple(dict.fromkeys(number[member] for member in trace[::-1])) for trace in traces}
+    ordered = sorted(numbered, key=lambda trace: (len(trace), trace))
+    return participants, list({frozenset(trace): trace for trace in ordered}.values())
 
 
 def _check_size(traces: int, steps: int) -> None:

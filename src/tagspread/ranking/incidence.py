@@ -54,7 +54,7 @@ def reduce(participants: Participants) -> tuple[Incidence, Integers]:
         numbers.setdefault(minimal.traces_through(member).tobytes(), len(numbers) - 1)
         for member in range(count)
     ]
-    linked = [sorted({link_of[member] for member in trace}) for trace in traces]
+    linked = [list(dict.fromkeys(link_of[member] for member in trace)) for trace in traces]
     return _incidence(linked, len(numbers) - 1), np.array(link_of)
 
 

@@ -30,13 +30,8 @@ class Method:
             raise InputError(f"effort is {self.effort}. Give a number from 0 to 100.")
 
 
-def rank(
-    participants: Participants,
-    method: Method,
-    rng: np.random.Generator,
-    effects: Effects | None = None,
-) -> pa.Table:
-    """The ranking of a history that is a list of traces. `effects` may be known already."""
+def rank(participants: Participants, method: Method, rng: np.random.Generator) -> pa.Table:
+    """The ranking of a history that is a list of traces."""
     incidence, link_of = reduce(participants)
     if incidence.link_count * len(incidence.links) > MOST_GREEDY_WORK:
         raise InputError(
@@ -52,7 +47,7 @@ def rank(
         participants.chances,
         found,
         capabilities,
-        effects or trace_effects(incidence, link_of, participants.chances, method.effort, rng),
+        trace_effects(incidence, link_of, participants.chances, method.effort, rng),
         method.alpha,
         appresp=appresp,
         nresp=nresp(incidence, link_of),

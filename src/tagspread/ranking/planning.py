@@ -1,25 +1,25 @@
 """The order in which to multiply a network's factors and sum out its variables.
 
-Every variable is binary. A table over variables in ascending order has the first as its lowest
-bit, so a mask of bits says where a table's variables lie among those of a larger one.
+A table's variables ascend, so a mask of bits says where they lie among those of a larger table.
 """
 
 import heapq
 import random
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from tagspread.ranking.history import Integers
+from tagspread.ranking.networks import Network, Scope
 
-Scope = tuple[int, ...]
 Neighbours = dict[int, set[int]]
 
 _WIDEST = 28
-_MOST_ATTEMPTS = 24
-_CELLS_PER_FACTOR_PLANNED = 40_000  # multiplications that take as long as ordering one factor
+_MOST_FACTORS = 60_000
+_MOST_ATTEMPTS = 10
+_ORDERING_COST = 5_000  # of one factor, in multiplications
 
 
 @dataclass(frozen=True)
@@ -30,32 +30,58 @@ class Plan:
     of variables that the two span. The factors come first in the array, and the total last.
     """
 
+    network: Network
     steps: Integers
     cells: int
     work: int
 
 
-def plan(scopes: Sequence[Scope], most_cells: float) -> Plan | None:
-    """The cheapest plan found, or None if it needs more than `most_cells` numbers in memory."""
-    neighbours: Neighbours = {}
-    for scope in scopes:
-        for variable in scope:
-            neighbours.setdefault(variable, set()).update(scope)
-    for variable, others in neighbours.items():
-        others.remove(variable)
+def find_plan(networks: Iterable[Network], most_cells: float) -> Plan | None:
+    """The cheapest plan found for any of the networks, if it fits in `most_cells` numbers.
 
+    The search goes on only while it costs less than the sums that it might save.
+    """
     rng = random.Random(0)
-    best = _order(neighbours, _degree, rng)
-    for attempt in range(1, _MOST_ATTEMPTS + 1):
-        # Look further only while that costs less than the sums that it might save.
-        worth = min(best[0], 4 * most_cells) if best[1] or attempt <= 2 else 0
-        if attempt * len(scopes) * _CELLS_PER_FACTOR_PLANNED / 8 > worth:
-            break
-        best = min(best, _order(neighbours, _fill, rng))
-    if not best[1]:
+    best: _Candidate | None = None
+    for network in networks:
+        if len(network.factors) <= _MOST_FACTORS:
+            found = _Candidate(network, rng)
+            best = found if best is None or found.cost < best.cost else best
+            if not best.deserves_attempt():
+                break
+    if best is None or not best.order:
         return None
-    found = _steps(scopes, best[1])
-    return found if found.cells <= most_cells else None
+    while (
+        best.attempts < _MOST_ATTEMPTS and best.deserves_attempt() and best.cost < 16 * most_cells
+    ):
+        best.attempt()
+    steps = _steps(best.network, best.order)
+    return steps if steps.cells <= most_cells else None
+
+
+class _Candidate:
+    """A network and the best order found for it. Fewest neighbours first is quick to find."""
+
+    def __init__(self, network: Network, rng: random.Random) -> None:
+        self.network, self.rng, self.attempts = network, rng, 0
+        self.neighbours: Neighbours = {}
+        for factor in network.factors:
+            for variable in factor.scope:
+                self.neighbours.setdefault(variable, set()).update(factor.scope)
+        for variable, others in self.neighbours.items():
+            others.remove(variable)
+        self.cost, self.order = _order(self.neighbours, _degree, rng)
+        if self.deserves_attempt():
+            self.attempt()
+
+    def deserves_attempt(self) -> bool:
+        return (self.attempts + 1) * len(self.network.factors) * _ORDERING_COST < self.cost
+
+    def attempt(self) -> None:
+        """Try least fill first, which is slower and mostly better, with ties broken afresh."""
+        self.attempts += 1
+        found = _order(self.neighbours, _fill, self.rng)
+        self.cost, self.order = min((self.cost, self.order), found)
 
 
 def _degree(neighbours: Neighbours, variable: int) -> int:
@@ -102,8 +128,9 @@ def _order(
     return (float("inf"), []) if neighbours else (cost, order)
 
 
-def _steps(scopes: Sequence[Scope], order: list[int]) -> Plan:
+def _steps(network: Network, order: list[int]) -> Plan:
     """Bucket elimination, two tables at a time. A variable goes once no other table has it."""
+    scopes = [factor.scope for factor in network.factors]
     turn = {variable: index for index, variable in enumerate(order)}
     holders = Counter(variable for scope in scopes for variable in scope)
     buckets: list[list[tuple[Scope, int]]] = [[] for _ in range(len(order) + 1)]
@@ -140,4 +167,4 @@ def _steps(scopes: Sequence[Scope], order: list[int]) -> Plan:
             work += 1 << len(spanned)
         if index < len(order):
             place(scope, offset, index + 1)
-    return Plan(np.array(steps, np.int64), cells, work)
+    return Plan(network, np.array(steps, np.int64), cells, work)

@@ -6,14 +6,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from tagspread.ranking.effects import Effects
 from tagspread.ranking.history import History
 from tagspread.ranking.measures import Method, rank, ranking_table
 
 if TYPE_CHECKING:
     import networkx as nx
-
-_FEW = 20  # so few traces are never too wide
 
 
 def rank_traces(
@@ -43,8 +40,7 @@ def rank_traces(
     else:
         history = History.from_paths(traces, many_sources)
     participants = history.nodes(chance) if nodes else history.edges(chance)
-    effects = _effects_by_graph(history, nodes, method) if len(history.traces) > _FEW else None
-    return rank(participants, method, np.random.default_rng(seed), effects)
+    return rank(participants, method, np.random.default_rng(seed))
 
 
 def rank_dag(
@@ -63,7 +59,7 @@ def rank_dag(
     An edge or node with the attribute `chance` is up with that chance. The other arguments are
     those of `rank_traces`.
     """
-    # NetworkX is slow to import, and a small list of traces does without it.
+    # NetworkX is slow to import, and traces do without it.
     from tagspread.ranking.dag import Dag
     from tagspread.ranking.dag_effects import dag_effects
     from tagspread.ranking.dag_responsibility import dag_responsibilities
@@ -73,12 +69,3 @@ def rank_dag(
     effects = dag_effects(dag, effort, np.random.default_rng(seed))
     found = dag_responsibilities(dag, effects.dce, effort)
     return ranking_table(dag.names, dag.chances, found, dag.capabilities(), effects, alpha)
-
-
-def _effects_by_graph(history: History, nodes: bool, method: Method) -> Effects | None:
-    """Traces that are all of a graph's paths are far narrower as that graph than as a list."""
-    from tagspread.ranking.dag import dag_of
-    from tagspread.ranking.dag_effects import exact_dag_effects
-
-    dag = dag_of(history, nodes, method.chance)
-    return None if dag is None else exact_dag_effects(dag, method.effort)

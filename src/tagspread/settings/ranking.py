@@ -55,11 +55,11 @@ class RankingSettings(Section):
     alpha: float = Field(0.5, ge=0, le=1, description="Weight of responsibility in resp-cap.")
     chance: float = Field(0.5, gt=0, lt=1, description="Chance that a participant is up, for DCE.")
     effort: float = Field(
-        1.0,
+        0.25,
         ge=0,
         le=100,
         description="Multiplies the work spent on a history's proofs and samples."
-        " At 0, responsibility is Appresp's.",
+        " `tagspread rank` spends 1. At 0, responsibility is Appresp's.",
     )
     evaluation: EvaluationSettings = EvaluationSettings()
 
