@@ -1,56 +1,68 @@
 -- One row per item of any format, with the rules for ids, times and hashtags applied.
-with cleaned as (
+with screened as (
+    select
+        *,
+        item in ('post', 'original') as is_post,
+        -- Nearly all ids are digits, and one look at them spares each the rules for ids.
+        regexp_full_match(
+            concat(post_id, author_id, reposted_post_id, reposted_author_id, follower_id, followee_id),
+            '\d*'
+        ) as plain,
+        -- A date such as 01/02/2024. Nobody writes the month first with dots.
+        regexp_matches(posted_at, '^\d\d?[/-]\d\d?[/-]') as either_order
+    from fields
+),
+
+cleaned as (
     select
         * replace (
-            exact_id(post_id) as post_id,
-            coalesce(exact_id(author_id), filled(handle)) as author_id,
-            ltrim(filled(handle), '@') as handle,
-            exact_id(reposted_post_id) as reposted_post_id,
-            exact_id(reposted_author_id) as reposted_author_id,
-            exact_id(follower_id) as follower_id,
-            exact_id(followee_id) as followee_id,
+            exact_id(post_id, plain) as post_id,
+            coalesce(exact_id(author_id, plain), handle) as author_id,
+            case when starts_with(handle, '@') then handle[2:] else handle end as handle,
+            exact_id(reposted_post_id, plain) as reposted_post_id,
+            exact_id(reposted_author_id, plain) as reposted_author_id,
+            exact_id(follower_id, plain) as follower_id,
+            exact_id(followee_id, plain) as followee_id,
             unescaped(text) as text
         ),
-        instant(posted_at) as instant,
-        month_first_instant(posted_at) as month_first_at
-    from fields
+        case when is_post then instant(posted_at) end as instant,
+        case when either_order then year_last_instant(posted_at, '\1-\2') end as month_first_at
+    from screened
 ),
 
 described as (
     select
         *,
         case
-            when item not in ('post', 'original') then null
+            when not is_post then null
             when is_repost or reposted_post_id is not null then 'repost'
             when is_quote then 'quote'
             when is_reply then 'reply'
             else 'post'
         end as kind,
-        coalesce(reposted_tags, case when reposted_text is not null then tags_in(unescaped(reposted_text)) end) as original_tags,
-        coalesce(tags, tags_in(text)) as own_tags,
-        coalesce(
-            if_rounded(post_id),
-            if_rounded(author_id),
-            if_rounded(reposted_post_id),
-            if_rounded(reposted_author_id),
-            if_rounded(follower_id),
-            if_rounded(followee_id)
-        ) as rounded,
+        case
+            when not plain or author_id = handle
+                then coalesce(
+                    if_rounded(post_id),
+                    if_rounded(author_id),
+                    if_rounded(reposted_post_id),
+                    if_rounded(reposted_author_id),
+                    if_rounded(follower_id),
+                    if_rounded(followee_id)
+                )
+        end as rounded,
         case
             when fault is not null then fault
             when item = 'notice' then null
             when item = 'follow' and (follower_id is null or followee_id is null)
                 then 'an end of the follow is missing'
             when item in ('account', 'author') and author_id is null then 'no account id'
-            when item in ('post', 'original') and post_id is null and lacks_post_id is not true
-                then 'no post id'
+            when is_post and post_id is null and lacks_post_id is not true then 'no post id'
             when item = 'post' and author_id is null and lacks_author is not true then 'no author'
             when item = 'post' and posted_at is null then 'no time'
-            when item = 'post' and coalesce(
-                coalesce(instant, month_first_at)
-                not between timestamptz '1970-01-01 00:00:00Z' and timestamptz '2200-01-01 00:00:00Z',
-                true
-            ) then 'the time ' || to_json(posted_at[:40]) || ' cannot be read'
+            when item = 'post' and is_plausible(coalesce(instant, month_first_at)) is not true
+                then 'the time ' || to_json(posted_at[:40]) || ' cannot be read'
+            when plain and author_id is distinct from handle then null
             when is_malformed(author_id) or is_malformed(follower_id) or is_malformed(followee_id)
                 then 'a cell holds something other than one account'
         end as flaw
@@ -66,11 +78,12 @@ judged as (
             when regexp_full_match(json, '[\s\x1a]*') then null
             when contains(json, chr(0)) then 'not text in UTF-8, UTF-16 or Windows-1252'
             when json_valid(mended(json))
-                then case
-                    when coalesce(post_id, author_id) is not null then flaw
-                    when not list_has_any(json_keys(mended(json)), getvariable('notice_keys'))
-                        then flaw
-                end
+                then
+                    case
+                        when coalesce(post_id, author_id) is not null then flaw
+                        when not list_has_any(json_keys(mended(json)), getvariable('notice_keys'))
+                            then flaw
+                    end
             when not ends_with(json, chr(10)) then 'the last line is not finished'
             else 'not valid JSON'
         end as reason
@@ -93,15 +106,20 @@ select
     handle,
     instant as posted_at,
     month_first_at,
-    month_first_at is null and is_year_last(posted_at) and posted_at[1:3] not like '%.%' as day_first_only,
-    not contains(posted_at, ':') and not regexp_matches(posted_at, '\d{9}|\dT\d') as date_only,
+    either_order and month_first_at is null as day_first_only,
+    case
+        when contains(posted_at, ':') then false else not regexp_matches(posted_at, '\d{9}|\dT\d')
+    end as date_only,
     kind,
     text,
-    list_distinct(list_transform(
-        coalesce(original_tags, case when kind = 'repost' then uncut(own_tags, text) else own_tags end),
-        lambda tag: nullif(tag_key(tag), '')
-    )) as tags,
-    original_tags is not null as has_original,
+    case
+        when not is_post then null
+        when kind <> 'repost' then coalesce(tags, tags_in(text))
+        when reposted_tags is not null then reposted_tags
+        when reposted_text is not null then tags_in(unescaped(reposted_text))
+        else uncut(coalesce(tags, tags_in(text)), text)
+    end as tags,
+    reposted_tags is not null or reposted_text is not null as has_original,
     reposted_post_id,
     reposted_author_id,
     reposted_handle,

@@ -26,13 +26,15 @@ create macro parsed(record, structure) as coalesce(
 
 -- A cell, or null if it is blank or holds what R, pandas or a database writes for nothing.
 create macro filled(cell) as case
-    when trim(cell) not in ('', 'NA', 'N/A', '#N/A', 'nan', 'NaN', '<NA>', 'None', 'NULL', 'null', '\N')
-        then trim(cell)
+    when cell is null or cell = '' then null
+    when not regexp_matches(cell, '^[^\w@]|^[Nn]') and ascii(cell[-1]) between 33 and 126 then cell
+    when not regexp_full_match(trim(cell), '\s*|NA|#?N/A|nan|NaN|<NA>|None|NULL|null|\\N')
+        then regexp_replace(trim(cell), '^\s+|\s+$', '', 'g')
 end;
 
 -- Spreadsheets guard long numbers as '123 or ="123", and pandas writes 123.0 beside empty cells.
-create macro exact_id(cell) as case
-    when regexp_full_match(cell, '\d+') then cell
+create macro exact_id(cell, is_plain) as case
+    when is_plain or cell is null then nullif(cell, '')
     else regexp_replace(filled(cell), '^(?:''(\d+)|="(\d+)"|(\d{1,15})\.0+)$', '\1\2\3')
 end;
 
@@ -109,11 +111,8 @@ create macro instant(written) as case
     else written_instant(written)
 end;
 
--- Nobody writes the month first with dots.
-create macro month_first_instant(written) as case
-    when is_year_last(written) and written[1:3] not like '%.%'
-        then year_last_instant(written, '\1-\2')
-end;
+create macro is_plausible(instant) as
+instant between timestamptz '1970-01-01 00:00:00Z' and timestamptz '2200-01-01 00:00:00Z';
 
 create macro day_start(instant, zone) as
 timezone(zone, date_trunc('day', timezone(zone, instant)));
@@ -130,12 +129,8 @@ end;
 
 create macro tags_in(body) as case
     when contains(body, '#') or contains(body, '＃')
-        then list_filter(
-            list_transform(
-                regexp_extract_all(body, '(?:^|[^\pL\p{Nd}_&])[#＃][\pL\pM\p{Nd}_]+'),
-                lambda found: string_split(replace(found, '＃', '#'), '#')[-1]
-            ),
-            lambda tag: regexp_matches(tag, '\pL')
+        then regexp_extract_all(
+            body, '(?:^|[^\pL\p{Nd}_&])[#＃]([\pM\p{Nd}_]*\pL[\pL\pM\p{Nd}_]*)', 1
         )
     else []
 end;

@@ -8,5 +8,5 @@ select
         else 'account'
     end as item,
     author_id,
-    handle
+    filled(handle) as handle
 from records

@@ -4,8 +4,7 @@ select
     line,
     fault,
     case
-        when concat(follower_id, followee_id).trim() = '' then 'notice'
-        when follower_id[1] in ('#', '%') and follower_id <> '#N/A' then 'notice'
+        when regexp_matches(concat(follower_id, followee_id), '^( *$|%|#($|[^N]|N[^/]))') then 'notice'
         else 'follow'
     end as item,
     follower_id,

@@ -25,13 +25,14 @@ select
     line,
     fault,
     case
-        when concat(post_id, author_id, handle, posted_at, text, hashtags).trim() = '' then 'notice'
+        when posted_at is not null then 'post'
+        when trim(concat(post_id, author_id, handle, text, hashtags)) = '' then 'notice'
         else 'post'
     end as item,
     ltrim(post_id, guard) as post_id,
     true as lacks_post_id,
     ltrim(author_id, guard) as author_id,
-    handle,
+    filled(handle) as handle,
     case
         when filled(time_of_day) is null then posted_at
         when regexp_matches(time_of_day, '^ ?\d\d?:') then posted_at || ' ' || trim(time_of_day)

@@ -1,5 +1,6 @@
 """JSON text cut into records: one to a line, or the values of a document. DuckDB parses them."""
 
+import io
 import json
 import re
 from collections.abc import Iterator
@@ -87,8 +88,7 @@ def _first_lines(source: Source) -> Iterator[bytes]:
 
 def _split_lines(block: bytes) -> pa.StringArray:
     """The lines with their line ends, as views of the block."""
-    ends = np.flatnonzero(np.frombuffer(block, np.uint8)[:-1] == ord("\n")) + 1
-    offsets = np.concatenate([[0], ends, [len(block)]], dtype=np.int32)
+    offsets = np.cumsum([0, *map(len, io.BytesIO(block))], dtype=np.int32)
     return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(block))
 
 

@@ -7,10 +7,14 @@ from tagspread.ingest.cache import Parsed, parse_new_files
 from tagspread.ingest.discovery import find_inputs
 from tagspread.ingest.parsing import add_rules
 from tagspread.ingest.settling import missing_owner, settle_sources
+from tagspread.ingest.sources import MB
 from tagspread.ingest.summary import summarise
 from tagspread.tables import ingest as tables
 from tagspread.warehouse.build import Build
 from tagspread.warehouse.database import select_parquet
+
+LEAST_MEMORY_MB = 350
+BYTES_PER_RECORD = 64
 
 
 def write_inputs(build: Build) -> None:
@@ -50,7 +54,9 @@ def _gather(build: Build, parsed: Parsed) -> None:
     add_rules(db)
     db.define("cached_items", select_parquet(parsed.items))
     db.register("parsed_sources", pa.Table.from_pylist(parsed.sources))
-    db.register("sources", settle_sources(db.fetch("ingest/source_facts"), inputs))
+    sources = settle_sources(db.fetch("ingest/source_facts"), inputs)
+    db.register("sources", sources)
+    _limit_memory(build, sum(sources["records"].to_pylist()))
     db.view("ingest/written_posts")
     db.view("ingest/written_follows")
     db.make("ingest/sightings")
@@ -63,6 +69,13 @@ def _gather(build: Build, parsed: Parsed) -> None:
     db.make("ingest/repeated_ids")
     db.make("ingest/repeated_posts")
     db.make("ingest/distinct_follows")
+
+
+def _limit_memory(build: Build, records: int) -> None:
+    """DuckDB sorts in all the memory that it may take, though it is no slower with far less."""
+    enough = LEAST_MEMORY_MB * max(1, build.engine.threads // 4) + records * BYTES_PER_RECORD // MB
+    limit = f"{min(enough, build.engine.memory_mb)}MiB"
+    build.db.connection.execute("set memory_limit = $limit", {"limit": limit})
 
 
 def _account_for_records(build: Build) -> None:

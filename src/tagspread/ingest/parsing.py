@@ -70,7 +70,7 @@ def parse_files(
             with items_of(db, format, sources, rules.time_zone) as items:
                 db.connection.execute(
                     f"copy ({items}) to $path (format parquet, compression lz4_raw,"
-                    " row_group_size_bytes '32MB')",
+                    " dictionary_size_limit 256, row_group_size_bytes '32MB')",
                     {"path": str(folder / f"{number}.parquet")},
                 )
         for sources_of_file, sha256 in zip(parsed.values(), digests.result(), strict=True):

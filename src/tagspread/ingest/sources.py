@@ -20,7 +20,7 @@ from tagspread.errors import InputError
 from tagspread.ingest.discovery import is_hidden
 
 MB = 2**20
-BLOCK_BYTES = 4 * MB
+BLOCK_BYTES = 2 * MB
 HEAD_BYTES = 2**15
 MAX_RECORD_BYTES = 32 * MB
 # Real tweets shrink about 10 to 1. The limit applies once a file has expanded to a record's size.
