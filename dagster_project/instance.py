@@ -14,6 +14,10 @@ DATA_VERSION_TAG = "dagster/data_version"
 CONFIGURATION = """\
 telemetry:
   enabled: false
+nux:
+  enabled: false
+python_logs:
+  python_log_level: INFO
 # Runs wait for the study's own lock. In a queue, a killed run would hold its place for ever.
 run_coordinator:
   module: dagster.core.run_coordinator
@@ -54,11 +58,12 @@ def observe(instance: dg.DagsterInstance, versions: Mapping[str, str]) -> None:
     """Tell Dagster of changed files and settings, so that it marks the tables behind them."""
     for name, version in versions.items():
         key = outside_key(name)
-        last = instance.fetch_observations(key, limit=1).records
-        seen = last[0].asset_observation if last else None
-        if seen is None or seen.data_version != version:
+        last = instance.get_latest_materialization_event(key)
+        seen = last.asset_materialization if last else None
+        if seen is None or (seen.tags or {}).get(DATA_VERSION_TAG) != version:
+            # Dagster's staleness ignores observations of an asset that it cannot observe itself.
             instance.report_runless_asset_event(
-                dg.AssetObservation(key, tags={DATA_VERSION_TAG: version})
+                dg.AssetMaterialization(key, tags={DATA_VERSION_TAG: version})
             )
 
 

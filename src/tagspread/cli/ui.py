@@ -38,7 +38,18 @@ def ui(
     workspace = store.dagster_home / "workspace.yaml"
     workspace.write_text(WORKSPACE)
     typer.echo(f"Starting the Dagster UI at http://{LOOPBACK}:{port}. Ctrl-C stops it.", err=True)
-    command = ["-m", "dagster", "dev", "--workspace", str(workspace), "--log-level", "warning"]
+    # `dagster dev` suggests `dg dev` in a warning, which is no use to someone who runs neither.
+    command = [
+        "-W",
+        "ignore",
+        "-m",
+        "dagster",
+        "dev",
+        "--workspace",
+        str(workspace),
+        "--log-level",
+        "warning",
+    ]
     os.chdir(store.dagster_home)
     os.execve(
         sys.executable,
