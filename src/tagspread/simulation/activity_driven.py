@@ -131,7 +131,7 @@ def simulate(
         posts += len(walked)
         if posts >= limit or np.count_nonzero(users.state == _DETECTED) >= wanted:
             break
-        steps = min(8 * network.size, limit - posts)
+        steps = min(max(8 * network.size, 512), limit - posts)
         part = Timelines.draw(traits.activity, steps, rng, start=int(part.times[-1]))
         rates = np.full(steps, outside_rate, np.float64)
     timelines = Timelines(np.concatenate(authors), np.concatenate(times))

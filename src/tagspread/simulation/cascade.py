@@ -38,7 +38,7 @@ class Cascade:
         """One row per adopter, by user.
 
         `beta` is null for a complex user and `phi` for a simple one. `waiting_days` runs from
-        aware to detected, and is null for a spontaneous adoption.
+        aware to detected, and like `aware_post_id` is null for a spontaneous adoption.
         """
         users = self.adopters
         is_complex = self.traits.is_complex[users]
@@ -53,6 +53,7 @@ class Cascade:
                 "mechanism": pa.array(MECHANISMS).take(np.where(spontaneous, 2, is_complex)),
                 "beta": pa.array(self.traits.beta[users], mask=is_complex),
                 "phi": pa.array(self.traits.phi[users], mask=~is_complex),
+                "aware_post_id": pa.array(self.aware_post[users], mask=spontaneous),
                 "waiting_days": pa.array(waited / DAY, mask=spontaneous),
             }
         )

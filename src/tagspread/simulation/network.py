@@ -39,13 +39,22 @@ class Network:
         reach = sparse.csr_array(
             (np.ones(follower.size, np.bool_), (followee, follower)), shape=(users, users)
         )
-        if undirected:
-            reach = (reach + reach.T).tocsr()
+        network = cls._from_matrix(reach)
+        return network.undirected() if undirected else network
+
+    @classmethod
+    def _from_matrix(cls, reach: "sparse.csr_array[np.bool_, tuple[int, int]]") -> Self:
         reach.sum_duplicates()
         return cls(
             offsets=reach.indptr.astype(np.int64),
             followers=reach.indices.astype(np.int32),
-            degree=np.bincount(reach.indices, minlength=users).astype(np.int32),
+            degree=np.bincount(reach.indices, minlength=reach.shape[0]).astype(np.int32),
+        )
+
+    def _matrix(self) -> "sparse.csr_array[np.bool_, tuple[int, int]]":
+        return sparse.csr_array(
+            (np.ones(len(self.followers), np.bool_), self.followers, self.offsets),
+            shape=(self.size, self.size),
         )
 
     @classmethod
@@ -70,6 +79,16 @@ class Network:
         """The edges as `follower_id, followee_id`."""
         return pa.table({"follower_id": self.followers, "followee_id": self.followees})
 
+    def undirected(self) -> Self:
+        """The same network with every follow returned."""
+        reach = self._matrix()
+        return self._from_matrix((reach + reach.T).tocsr())
+
+    def mutual(self) -> Self:
+        """The same users with only the follows that are returned, of which there may be none."""
+        reach = self._matrix()
+        return self._from_matrix(reach.multiply(reach.T).tocsr())
+
     def among(self, users: NDArray[np.integer[Any]]) -> Self:
         """The follows among `users`, who are renumbered in the order given."""
         number = np.full(self.size, -1, np.int32)
@@ -80,11 +99,7 @@ class Network:
 
     def largest_component(self) -> NDArray[np.intp]:
         """The users of the largest weakly connected component, ascending."""
-        reach = sparse.csr_array(
-            (np.ones(len(self.followers), np.bool_), self.followers, self.offsets),
-            shape=(self.size, self.size),
-        )
-        _, component = sparse.csgraph.connected_components(reach, directed=False)
+        _, component = sparse.csgraph.connected_components(self._matrix(), directed=False)
         return np.flatnonzero(component == np.bincount(component).argmax())
 
 

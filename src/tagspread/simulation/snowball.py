@@ -18,11 +18,25 @@ def snowball_walk(network: Network, size: int, rng: np.random.Generator) -> NDAr
     component = network.largest_component()
     if len(component) <= size:
         return component
-    # Neighbours ranked by exponential keys come up with the same chances as in a fresh weighted
-    # draw at each visit, and a hub's list is read once however often the walk returns to it.
-    keys = rng.standard_exponential(len(network.followers)) * network.degree[network.followers]
-    ranked = network.followers[np.lexsort((keys, network.followees))]
-    return np.flatnonzero(_walk(network.offsets, ranked, int(rng.choice(component)), size, rng))
+    start = int(rng.choice(component))
+    return np.flatnonzero(_walk(network.offsets, network.followers.copy(), start, size, rng))
+
+
+@kernel
+def _rank(
+    neighbours: NDArray[np.int32], offsets: NDArray[np.int64], rng: np.random.Generator
+) -> None:
+    """Order neighbours by exponential keys, in place.
+
+    The first unsampled one then comes up with the same chances as in a fresh weighted draw, and a
+    hub's list is read once however often the walk returns to it.
+    """
+    keys = np.empty(len(neighbours))
+    for place, user in enumerate(neighbours):
+        keys[place] = -np.log1p(-rng.random()) * (offsets[user + 1] - offsets[user])
+    unranked = neighbours.copy()
+    for place, source in enumerate(np.argsort(keys)):
+        neighbours[place] = unranked[source]
 
 
 @kernel
@@ -40,12 +54,15 @@ def _walk(
     place, open_count, count = 0, 1, 1
     while count < size:
         user = frontier[place]
+        if cursor[user] == offsets[user]:
+            _rank(ranked[offsets[user] : offsets[user + 1]], offsets, rng)
         while cursor[user] < offsets[user + 1] and sampled[ranked[cursor[user]]]:
             cursor[user] += 1
         if cursor[user] < offsets[user + 1]:
             place = open_count
             frontier[place] = ranked[cursor[user]]
             sampled[frontier[place]] = True
+            cursor[user] += 1
             open_count += 1
             count += 1
         else:

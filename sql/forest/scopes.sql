@@ -1,0 +1,6 @@
+-- One row per forest.
+select distinct
+    scope,
+    source
+from calibration
+order by scope

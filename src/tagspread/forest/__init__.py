@@ -1,0 +1,1 @@
+"""The published classifier: a random forest trained on simulated adoptions."""

@@ -1,0 +1,43 @@
+"""The two checks on a forest: held-out accuracy, and whether real windows are like its own."""
+
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from sklearn.ensemble import RandomForestClassifier
+
+from tagspread.forest.model import score
+from tagspread.tables.forest import FOREST_SCORES
+from tagspread.warehouse.database import Database
+
+# How far accuracy must exceed that of always giving the commonest label.
+MARGIN_OVER_CHANCE = 0.1
+
+
+def split_runs(adoptions: pa.Table) -> tuple[pa.Table, pa.Table]:
+    """The training rows and the held-out rows."""
+    return adoptions.filter(~pc.field("held_out")), adoptions.filter(pc.field("held_out"))
+
+
+def check_forest(
+    db: Database, scope: str, forest: RandomForestClassifier, adoptions: pa.Table
+) -> dict[str, Any]:
+    """The measured columns of `forest_scores`."""
+    training, held_out = split_runs(adoptions)
+    db.register("training_windows", training)
+    return {
+        "training_rows": len(training),
+        "test_rows": len(held_out),
+        **score(forest, held_out),
+        **db.fetch("forest/real_in_range", scope=scope).to_pylist()[0],
+    }
+
+
+def is_near_chance(scores: dict[str, Any]) -> bool:
+    return bool(scores["accuracy"] < scores["chance_accuracy"] + MARGIN_OVER_CHANCE)
+
+
+def score_rows(scores: list[dict[str, Any]]) -> pa.Table:
+    """The columns of `forest_scores`, null where a score is missing."""
+    names = [column.name for column in FOREST_SCORES.columns]
+    return pa.table({name: [row.get(name) for row in scores] for name in names})
