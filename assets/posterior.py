@@ -1,0 +1,32 @@
+"""Why each ego adopted, and each topic's shares and verdict."""
+
+from functools import partial
+
+from tagspread.assets.steps import Build, step
+from tagspread.posterior.topics import FITTED_TABLES, fit_topics, screening_parameters
+from tagspread.tables.ingest import EGOS, FOLLOWS, POSTS
+from tagspread.tables.posterior import TOPIC_SCREENING
+from tagspread.tables.windows import ADOPTIONS, TOPIC_POSTS
+
+
+@step(
+    makes=[TOPIC_SCREENING],
+    needs=[POSTS, EGOS, TOPIC_POSTS, ADOPTIONS],
+    settings=["posterior", "topics"],
+)
+def topic_screening(build: Build) -> None:
+    """Which topics are large enough, and well enough observed, to be fitted."""
+    parameters = screening_parameters(build.settings)
+    build.write_query(TOPIC_SCREENING, "posterior/topic_screening", **parameters)
+
+
+@step(
+    makes=FITTED_TABLES,
+    needs=[POSTS, FOLLOWS, EGOS, TOPIC_POSTS, ADOPTIONS, TOPIC_SCREENING],
+    settings=["seed", "windows", "posterior"],
+)
+def posterior(build: Build) -> None:
+    """Each topic's model of simple contagion, complex contagion and outside influence."""
+    rows = fit_topics(build.db, build.settings, partial(build.map, label="Fitting topics"))
+    for table in FITTED_TABLES:
+        build.write(table, rows[table.name])

@@ -1,0 +1,84 @@
+-- One row per topic, with what stands in the way of a fit, if anything does.
+with
+
+ego_posts as (
+    select
+        posts.author_id,
+        posts.posted_at
+    from posts
+    semi join egos on posts.author_id = egos.user_id
+),
+
+timing as (
+    select
+        -- Time zones are offset by quarters of an hour, so this holds for local dates and hours.
+        bool_and(epoch_ms(posted_at) % 900000 = 0) and sum(posts) > 2 * count(*) as is_coarse
+    from (
+        select
+            posted_at,
+            count(*) as posts
+        from ego_posts
+        group by posted_at
+    )
+),
+
+first_untagged as (
+    select
+        ego_posts.author_id,
+        min(ego_posts.posted_at) as posted_at
+    from ego_posts
+    anti join topic_posts
+        on ego_posts.author_id = topic_posts.author_id and ego_posts.posted_at = topic_posts.posted_at
+    group by ego_posts.author_id
+),
+
+-- In threads and keyword searches most users appear once, or never without a hashtag.
+timelines as (
+    select avg((counts.posts > 1 and first_untagged.posted_at is not null)::integer) as share
+    from (
+        select
+            author_id,
+            count(*) as posts
+        from ego_posts
+        group by author_id
+    ) as counts
+    left join first_untagged on counts.author_id = first_untagged.author_id
+),
+
+sizes as (
+    select
+        adoptions.topic,
+        count(*) as adopters,
+        count(egos.user_id) as ego_adopters,
+        sum(egos.observed_followees) / sum(egos.followees) as followee_coverage,
+        avg(adoptions.is_repost::integer) as repost_share,
+        count(*) filter (first_untagged.posted_at < adoptions.adopted_at) as seen_untagged
+    from adoptions
+    left join egos on adoptions.user_id = egos.user_id
+    left join first_untagged on adoptions.user_id = first_untagged.author_id
+    group by adoptions.topic
+)
+
+select
+    sizes.topic,
+    sizes.adopters,
+    sizes.ego_adopters,
+    sizes.followee_coverage,
+    sizes.repost_share,
+    case
+        when sizes.ego_adopters < $min_adopters
+            then format('Too few adopters: a fit needs {} who are egos.', $min_adopters)
+        when timing.is_coarse
+            then 'Times are too coarse to tell who posted before whom.'
+        when 3 * timelines.share < 1 or 3 * sizes.seen_untagged < sizes.ego_adopters
+            then
+                'Most adopters have no untagged posts before adopting, as in threads or a keyword'
+                || ' search, so nothing shows when they were convinced. Collect whole timelines.'
+        when coalesce(sizes.followee_coverage, 0) = 0
+            then 'No timeline of any adopter''s followee is held, so nothing shows what they saw.'
+        when
+            row_number() over (order by sizes.ego_adopters desc, sizes.topic asc) > $max_topics
+            and not list_contains($named::varchar[], sizes.topic)
+            then format('Not fitted: it is not among the {} largest topics, nor named.', $max_topics)
+    end as obstacle
+from sizes, timing, timelines

@@ -1,0 +1,17 @@
+-- One row per topic: its size, and the posterior's answer or the reason that there is none.
+select
+    topic_screening.* exclude (obstacle),
+    coalesce(topic_fits.verdict, 'undetermined') as verdict,
+    coalesce(topic_screening.obstacle, topic_fits.reason) as reason,
+    topic_fits.simple,
+    topic_fits.simple_low,
+    topic_fits.simple_high,
+    topic_fits.complex,
+    topic_fits.complex_low,
+    topic_fits.complex_high,
+    topic_fits.spontaneous,
+    topic_fits.spontaneous_low,
+    topic_fits.spontaneous_high
+from topic_screening
+left join topic_fits on topic_screening.topic = topic_fits.topic
+order by topic_screening.topic
