@@ -6,7 +6,7 @@ with fitness as (
     where measure = 'untagged_share' and value < 1
 )
 
-select
+select  -- noqa: AM04
     w.*,
     coalesce(forests.scope, '*') as scope,
     -- A repost with no stimulus came through someone whom the data do not show.

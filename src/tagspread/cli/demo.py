@@ -1,0 +1,35 @@
+"""`tagspread demo`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+_SEED = 0
+
+
+def demo(
+    study: Annotated[Path, typer.Argument(help="A new folder, or an earlier demo.")] = Path("demo"),
+) -> None:
+    """Generate timelines with planted mechanisms, run a study on them, and compare."""
+    import numpy as np
+
+    from tagspread.cli.output import show
+    from tagspread.cli.run import create_study, update_study
+    from tagspread.cli.terminal import print_summary
+    from tagspread.demo.comparison import found_beside_planted
+    from tagspread.demo.folder import FOLLOWS, TWEETS, require_free_folder, write_inputs
+    from tagspread.demo.tweets import collected_files
+    from tagspread.demo.world import build_world
+    from tagspread.warehouse.reading import open_study
+
+    require_free_folder(study)
+    typer.echo(f"Generating tweets and follows in {(study / TWEETS).parent}", err=True)
+    rng = np.random.default_rng(_SEED)
+    world = build_world(rng)
+    write_inputs(study, collected_files(world, rng))
+    create_study(study)
+    update_study(study, posts=[str(study / TWEETS)], follows=[str(study / FOLLOWS)])
+    print_summary(study)
+    if "topics" in open_study(study).tables:
+        show(found_beside_planted(study, world))

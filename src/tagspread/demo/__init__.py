@@ -1,0 +1,1 @@
+"""A small invented network whose hashtags spread by known mechanisms."""
