@@ -4,8 +4,9 @@ from functools import partial
 
 from tagspread.assets.steps import Build, step
 from tagspread.posterior.topics import FITTED_TABLES, fit_topics, screening_parameters
+from tagspread.tables.forest import FOREST_CLASSIFICATIONS
 from tagspread.tables.ingest import EGOS, FOLLOWS, POSTS
-from tagspread.tables.posterior import TOPIC_SCREENING
+from tagspread.tables.posterior import TOPIC_FITS, TOPIC_SCREENING, TOPICS
 from tagspread.tables.windows import ADOPTIONS, TOPIC_POSTS
 
 
@@ -30,3 +31,16 @@ def posterior(build: Build) -> None:
     rows = fit_topics(build.db, build.settings, partial(build.map, label="Fitting topics"))
     for table in FITTED_TABLES:
         build.write(table, rows[table.name])
+
+
+@step(
+    makes=[TOPICS],
+    needs=[TOPIC_SCREENING, TOPIC_FITS, FOREST_CLASSIFICATIONS],
+    settings=["posterior"],
+)
+def topics(build: Build) -> None:
+    """Every topic's verdict and shares, with the published method's beside them."""
+    build.db.view("posterior/verdicts")
+    build.write_query(
+        TOPICS, "posterior/topics", min_adopters=build.settings.posterior.min_adopters
+    )
