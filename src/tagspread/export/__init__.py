@@ -1,0 +1,1 @@
+"""A study's results as files that stand alone, with or without pseudonyms."""

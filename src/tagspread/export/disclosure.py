@@ -1,0 +1,70 @@
+"""What a pseudonymised export does with each column. Whatever is not known here stays out."""
+
+from enum import Enum, auto
+
+from tagspread.tables import Column, Table
+
+PLAIN_TYPES = {"boolean", "integer", "bigint", "float", "double", "date", "timestamptz"}
+TOPIC_COLUMNS = {"topic", "tag", "scope"}
+# These hold only numbers or the program's own words: the first in any table, the rest in one.
+HARMLESS = {
+    *("mechanism", "found", "verdict", "network", "strategy", "run_id"),
+    *("method", "dce_method", "responsibility_method"),
+    "calibration.phi_percentiles",
+    "calibration.source",
+    "calibration_trials.reason",
+    "calibration_trials.source",
+    "cascade_influence.basis",
+    "data_fitness.caution",
+    "data_fitness.measure",
+    "forest_scores.reason",
+    "forest_scores.source",
+    "forests.criterion",
+    "forests.source",
+    "input_files.format",
+    "posts.kind",
+    "replication_features.feature",
+    "replication_subsets.features",
+    "runs.steps",
+    "runs.versions",
+    "table_status.table_name",
+    "topic_fits.reason",
+    "topic_screening.obstacle",
+    "topics.reason",
+    "type_weights.type",
+    "waiting_times.source",
+}
+# Unmarked text that can be traced to the input: digests of it, and names made from it.
+REVEALING = {"sha256", "fingerprint", "file", "graph", "history"}
+
+
+class Treatment(Enum):
+    KEEP = auto()
+    PSEUDONYM = auto()
+    TOPIC = auto()
+    LEAVE_OUT = auto()
+
+
+def treatment(table: Table, column: Column) -> Treatment | None:
+    """None for a column that nobody has judged yet."""
+    kind = column.type.lower()
+    if column.holds == "user" and kind == "varchar":
+        return Treatment.PSEUDONYM
+    if column.holds or column.name in REVEALING:
+        return Treatment.LEAVE_OUT
+    if column.name in TOPIC_COLUMNS and kind == "varchar":
+        return Treatment.TOPIC
+    if kind in PLAIN_TYPES or HARMLESS & {column.name, f"{table.name}.{column.name}"}:
+        return Treatment.KEEP
+    return None
+
+
+def disclosed(table: Table) -> dict[str, Treatment]:
+    """The columns that go out. None do if the rows would mean nothing without the others."""
+    judged = {column.name: treatment(table, column) for column in table.columns}
+    kept = {name: how for name, how in judged.items() if how and how is not Treatment.LEAVE_OUT}
+    loses_its_subject = any(
+        column.name in table.key and column.name not in kept and column.holds != "post"
+        for column in table.columns
+    )
+    return {} if loses_its_subject or len(kept) < 2 else kept
