@@ -242,23 +242,29 @@ def compare_v2(folder: Path, posts: int) -> None:
     print_ratio(theirs, ours, "as fast")
 
 
-def compare_tables(folder: Path, posts: int) -> None:
-    rows = duckdb.sql(
+def write_table(path: Path, posts: int) -> None:
+    """Posts in no order: three in ten are reposts, a quarter tagged, one in twenty there twice."""
+    duckdb.execute(
         """
-        select
-            $first_id + (number * 7919) % $posts as post_id,
-            hash(number) % 500000 as author_id,
+        copy (select
+            $first_id + number as post_id,
+            hash(number) % 500000::ubigint as author_id,
             make_timestamp(($start + number // 3) * 1000000) as posted_at,
-            'People vote today, and this is news: ' || md5(number::varchar)
-            || if(number % 4 = 0, ' #Tag' || hash(number, 1) % 1000000, '') as text
-        from range($posts) as numbers (number)
+            'People vote today, and this is news: ' || hash(number, 1) || ' and ' || number
+            || if(number % 4 = 0, ' #Tag' || hash(number, 2) % 1000000::ubigint, '') as text,
+            if(number % 10 > 6, $first_id + number // 20 * 10, null) as reposted_post_id
+        from (select range * 7919 % $posts as number from range($posts + $posts // 20))) to $path
         """,
-        params={"first_id": FIRST_ID, "start": START, "posts": posts},
+        {"first_id": FIRST_ID, "start": START, "posts": posts, "path": str(path)},
     )
-    rows.write_parquet(str(folder / "posts.parquet"))
-    duckdb.read_parquet(str(folder / "posts.parquet")).write_csv(str(folder / "posts.csv"))
+
+
+def compare_tables(folder: Path, posts: int) -> None:
     for suffix in ("csv", "parquet"):
-        measure(f"{posts:,} in {suffix}", partial(ingest, folder / f"posts.{suffix}", folder / suffix))
+        path = folder / f"posts.{suffix}"
+        write_table(path, posts)
+        measure(f"{posts:,} in {suffix}", partial(ingest, path, folder / suffix))
+        path.unlink()
 
 
 CASES = {"v1": (compare_v1, 2_000_000), "v2": (compare_v2, 200_000), "tables": (compare_tables, 10_000_000)}

@@ -1,4 +1,17 @@
--- One row per copy of a post, under its author's id.
-select written_posts.* replace (coalesce(respellings.user_id, written_posts.author_id) as author_id)
-from written_posts
-left join respellings on written_posts.author_id = respellings.spelling
+-- One row per copy of a post, under its author's id. A post without an id is known by its content,
+-- so that a second export of it is a duplicate.
+select
+    written.* replace (
+        coalesce(
+            written.post_id,
+            concat_ws(
+                '-',
+                content_id(written.author_id, written.posted_at, written.text, written.tags),
+                look_alikes.occurrence
+            )
+        ) as post_id,
+        coalesce(respellings.user_id, written.author_id) as author_id
+    )
+from written_posts as written
+left join look_alikes on written.place = look_alikes.place and written.line = look_alikes.line
+left join respellings on written.author_id = respellings.spelling

@@ -1,19 +1,4 @@
 -- One row per post.
-with unattributed as (
-    select reposted_post_id
-    from written_posts
-    where reposted_post_id is not null and reposted_author_id is null
-),
-
-original_authors as (
-    select
-        post_id,
-        min(author_id) as author_id
-    from originals
-    where post_id in (select reposted_post_id from unattributed)
-    group by post_id
-)
-
 select
     kept.post_id,
     kept.author_id,

@@ -40,12 +40,12 @@ class Result:
         return {name: self.record["tables"][name]["version"] for name in names}
 
 
-def run_ingest(root, posts=(), follows=(), threads=1, **inputs):
+def run_ingest(root, posts=(), follows=(), threads=1, memory_gb=4, **inputs):
     def listed(paths):
         return [str(path) for path in (paths if isinstance(paths, list | tuple) else [paths])]
 
     inputs = {"posts": listed(posts), "follows": listed(follows), **inputs}
-    settings = Settings(inputs=inputs, compute={"threads": threads})
+    settings = Settings(inputs=inputs, compute={"threads": threads, "memory_gb": memory_gb})
     store = Store.at(root)
     store.root.mkdir(parents=True, exist_ok=True)
     recipe = Recipe(ingest, ingest.outside_versions(settings, store.root), {})

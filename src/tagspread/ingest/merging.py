@@ -52,6 +52,8 @@ def _gather(build: Build, parsed: Parsed) -> None:
     """Name every copy of a post and of a follow, under one id for each account."""
     db, inputs = build.db, build.settings.inputs
     add_rules(db)
+    # Every join has its small side on the right, and estimates through the views would swap them.
+    db.connection.execute("set disabled_optimizers = 'join_order,build_side_probe_side,common_subplan'")
     db.define("cached_items", select_parquet(parsed.items))
     db.register("parsed_sources", pa.Table.from_pylist(parsed.sources))
     sources = settle_sources(db.fetch("ingest/source_facts"), inputs)
@@ -65,6 +67,7 @@ def _gather(build: Build, parsed: Parsed) -> None:
         for path in db.fetch("ingest/unknown_owners")["path"].to_pylist():
             raise missing_owner(path)
     db.make("ingest/respellings", egos=inputs.egos)
+    db.make("ingest/look_alikes")
     db.view("ingest/post_copies")
     db.make("ingest/repeated_ids")
     db.make("ingest/repeated_posts")
@@ -104,6 +107,9 @@ def _write_posts(build: Build) -> None:
     db.view("ingest/accepted_posts")
     db.view("ingest/originals")
     db.make("ingest/whole_days")
+    db.make("ingest/original_authors")
+    db.make("ingest/bare_reposts")
+    db.make("ingest/inherited_tags")
     build.write_query(tables.POSTS, "ingest/posts", time_zone=build.settings.inputs.time_zone)
     build.write_query(tables.POST_TAGS, "ingest/post_tags")
     db.make("ingest/authors")

@@ -1,0 +1,11 @@
+-- Rows with no id and a mere date that equal an earlier row of their file. They may well be other
+-- posts, so each is numbered.
+select
+    place,
+    line,
+    row_number() over (
+        partition by place, content_id(author_id, posted_at, text, tags) order by line
+    ) as occurrence
+from written_posts
+where post_id is null and date_only
+qualify occurrence > 1
