@@ -5,11 +5,20 @@ from functools import partial
 import pyarrow as pa
 
 from tagspread.assets.steps import Build, step
+from tagspread.ranking.influence import ROWS_PER_TASK, TopicRange, write_influence
 from tagspread.ranking.measures import Method
 from tagspread.ranking.rows import joined
 from tagspread.ranking.targets import Target, rank_target, trace_topic, untraced
-from tagspread.tables.ranking import EDGE_RANKINGS, HISTORIES, NODE_RANKINGS, TRACES
-from tagspread.tables.windows import ADOPTIONS, STIMULI
+from tagspread.tables.ingest import FOLLOWS
+from tagspread.tables.posterior import CLASSIFICATIONS
+from tagspread.tables.ranking import (
+    CASCADE_INFLUENCE,
+    EDGE_RANKINGS,
+    HISTORIES,
+    NODE_RANKINGS,
+    TRACES,
+)
+from tagspread.tables.windows import ADOPTIONS, EGO_WINDOWS, STIMULI
 
 
 @step(makes=[HISTORIES, TRACES], needs=[ADOPTIONS, STIMULI], settings=["ranking", "topics"])
@@ -47,3 +56,21 @@ def rankings(build: Build) -> None:
     results = build.map(partial(rank_target, method), targets, "histories")
     build.write(EDGE_RANKINGS, joined(EDGE_RANKINGS, [edges for edges, _ in results]))
     build.write(NODE_RANKINGS, joined(NODE_RANKINGS, [nodes for _, nodes in results]))
+
+
+@step(makes=[CASCADE_INFLUENCE], needs=[ADOPTIONS, STIMULI, EGO_WINDOWS, CLASSIFICATIONS, FOLLOWS])
+def cascade_influence(build: Build) -> None:
+    """Each user's expected descendants in each topic's cascade."""
+    ranges = build.db.fetch("ranking/topic_ranges", rows=ROWS_PER_TASK).to_pylist()
+    tasks = [
+        TopicRange(
+            build.task_engine,
+            row["first_topic"],
+            row["last_topic"],
+            build.part(CASCADE_INFLUENCE, number),
+        )
+        for number, row in enumerate(ranges)
+    ]
+    build.map(write_influence, tasks, "cascades")
+    if not tasks:
+        build.write(CASCADE_INFLUENCE, joined(CASCADE_INFLUENCE, []))

@@ -101,7 +101,7 @@ def _differentiate(
     np.add.at(gradient, leaves.owners, slopes[: len(chance)] * (leaves.up - leaves.down))
     total = tables[-1:] / scale**leaves.count
     outcomes = [1 - total, total] if leaves.of_success else [total, 1 - total]
-    return np.abs(np.concatenate([*outcomes, gradient[:-1] / scale ** (leaves.count - 1)]))
+    return abs(np.concatenate([*outcomes, gradient[:-1] / scale ** (leaves.count - 1)]))
 
 
 @kernel

@@ -81,8 +81,7 @@ def undirected_graph(edges: pa.Table, name: str) -> "nx.Graph[str]":
 def generated_graph(rng: np.random.Generator) -> "nx.Graph[str]":
     """Tight circles of friends around a few hubs, as in a set of ego networks."""
     circles = nx.relaxed_caveman_graph(_CIRCLES, _CIRCLE_SIZE, 0.1, seed=int(rng.integers(2**32)))
-    circles.remove_edges_from(list(nx.selfloop_edges(circles)))
-    graph = nx.relabel_nodes(circles, str)
+    graph: nx.Graph[str] = nx.Graph((str(a), str(b)) for a, b in circles.edges if a != b)
     graph.add_edges_from((f"hub{user // _EGO_SIZE}", str(user)) for user in circles)
     graph.name = "generated"
     return graph

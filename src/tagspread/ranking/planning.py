@@ -4,6 +4,7 @@ A table's variables ascend, so a mask of bits says where they lie among those of
 """
 
 import heapq
+import math
 import random
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -70,7 +71,7 @@ class _Candidate:
                 self.neighbours.setdefault(variable, set()).update(factor.scope)
         for variable, others in self.neighbours.items():
             others.remove(variable)
-        self.cost, self.order = _order(self.neighbours, _degree, rng)
+        self.cost, self.order = _order(self.neighbours, _degree, rng, math.inf)
         if self.deserves_attempt():
             self.attempt()
 
@@ -80,7 +81,7 @@ class _Candidate:
     def attempt(self) -> None:
         """Try least fill first, which is slower and mostly better, with ties broken afresh."""
         self.attempts += 1
-        found = _order(self.neighbours, _fill, self.rng)
+        found = _order(self.neighbours, _fill, self.rng, self.cost)
         self.cost, self.order = min((self.cost, self.order), found)
 
 
@@ -91,13 +92,13 @@ def _degree(neighbours: Neighbours, variable: int) -> int:
 def _fill(neighbours: Neighbours, variable: int) -> int:
     """Twice the pairs of neighbours that summing the variable out would newly join."""
     around = neighbours[variable]
-    return sum(len(around - neighbours[other]) - 1 for other in around)
+    return sum([len(around - neighbours[other]) for other in around]) - len(around)
 
 
 def _order(
-    graph: Neighbours, score: Callable[[Neighbours, int], int], rng: random.Random
+    graph: Neighbours, score: Callable[[Neighbours, int], int], rng: random.Random, ceiling: float
 ) -> tuple[float, list[int]]:
-    """The cost and order of always summing out the lowest score; no order if it gets too wide."""
+    """The cost and order of always summing out the lowest score; no order above `ceiling`."""
     neighbours = {variable: set(others) for variable, others in graph.items()}
     queue: list[tuple[int, float, int]] = []
     latest = {}
@@ -112,7 +113,7 @@ def _order(
     for variable in sorted(neighbours):
         enqueue(variable)
     cost, order = 0, []
-    while queue:
+    while queue and cost <= ceiling:
         entry = heapq.heappop(queue)
         variable = entry[2]
         if latest.get(variable) is not entry:
@@ -125,7 +126,7 @@ def _order(
             neighbours[other] -= {other, variable}
         for other in sorted(around):
             enqueue(other)
-    return (float("inf"), []) if neighbours else (cost, order)
+    return (math.inf, []) if neighbours else (cost, order)
 
 
 def _steps(network: Network, order: list[int]) -> Plan:

@@ -84,7 +84,8 @@ def count_up(worlds: Worlds) -> Integers:
 
 
 def _share_up(worlds: Worlds) -> Floats:
-    return count_up(worlds) / (64 * worlds.shape[1])
+    shares: Floats = count_up(worlds) / (64 * worlds.shape[1])
+    return shares
 
 
 def _afford(incidence: Incidence, effort: float) -> tuple[bool, int, int]:

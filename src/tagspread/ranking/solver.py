@@ -53,8 +53,8 @@ def _solve(incidence: Incidence, link: int, most: int) -> Any:
     through = incidence.traces_through(link)
     others = np.setdiff1d(np.arange(incidence.trace_count), through)
     removals = np.append(np.ones(count), np.zeros(len(through)))
-    hit = sparse.hstack([matrix[others], sparse.csr_array((len(others), len(through)))])
-    removed_or_needed = sparse.hstack([sparse.eye_array(count), matrix[through].T])
+    hit: Any = sparse.hstack([matrix[others], sparse.csr_array((len(others), len(through)))])
+    removed_or_needed: Any = sparse.hstack([sparse.eye_array(count), matrix[through].T])
     return milp(
         removals,
         integrality=np.ones(len(removals), np.int64),
