@@ -1,5 +1,5 @@
--- One row per adoption with a stimulus in a topic large enough to calibrate on, with the point
--- estimates of β and φ.
+-- One row per adoption with a stimulus, in a large topic and by an ego with a timeline to speak of,
+-- with the point estimates of β and φ.
 with large_topics as (
     select topic
     from ego_windows
@@ -29,3 +29,5 @@ select
 from ego_windows
 inner join last_stimuli
     on ego_windows.user_id = last_stimuli.user_id and ego_windows.topic = last_stimuli.topic
+inner join users on ego_windows.user_id = users.user_id
+where users.posts >= $min_posts

@@ -21,7 +21,6 @@ def demo(
     from tagspread.demo.folder import FOLLOWS, TWEETS, require_free_folder, write_inputs
     from tagspread.demo.tweets import collected_files
     from tagspread.demo.world import build_world
-    from tagspread.warehouse.reading import open_study
 
     require_free_folder(study)
     typer.echo(f"Generating tweets and follows in {(study / TWEETS).parent}", err=True)
@@ -30,6 +29,10 @@ def demo(
     write_inputs(study, collected_files(world, rng))
     create_study(study)
     update_study(study, posts=[str(study / TWEETS)], follows=[str(study / FOLLOWS)])
+    print("\nPercent of adoptions that are simple, complex and spontaneous:\n")
+    show(found_beside_planted(study, world))
+    print(
+        "\n`found` and the verdict come from the posterior. `forest` counts the labels of the"
+        "\npublished method, which leans toward an even mix and has no notion of news.\n"
+    )
     print_summary(study)
-    if "topics" in open_study(study).tables:
-        show(found_beside_planted(study, world))

@@ -12,9 +12,7 @@ from tagspread.warehouse.reading import open_study
 
 def found_beside_planted(study: Path, world: World) -> pa.Table:
     """One row per hashtag. Shares are percentages, in the order of `MECHANISMS`."""
-    with open_study(study).connect() as connection:
-        topics = connection.table("topics").to_arrow_table().to_pylist()
-    by_name = {topic["topic"]: topic for topic in topics}
+    by_name = {row["topic"]: row for row in open_study(study).table("topics").to_pylist()}
     rows = []
     for hashtag in HASHTAGS:
         found = by_name[hashtag.name]

@@ -33,7 +33,8 @@ def feature_matrix(windows: pa.Table, features: Sequence[str] = FEATURES) -> NDA
     return np.column_stack([windows[name].to_numpy() for name in features]).astype(np.float32)
 
 
-def _label_codes(rows: pa.Table) -> NDArray[np.intp]:
+def label_codes(rows: pa.Table) -> NDArray[np.intp]:
+    """Each row's `mechanism`, as a position in `MECHANISMS`."""
     return np.asarray(pc.index_in(rows["mechanism"], pa.array(MECHANISMS)), np.intp)
 
 
@@ -57,7 +58,7 @@ def fit_forest(
         random_state=int(rng.integers(2**32)),
         n_jobs=threads,
     )
-    forest.fit(feature_matrix(adoptions), _label_codes(adoptions))
+    forest.fit(feature_matrix(adoptions), label_codes(adoptions))
     return forest.set_params(n_jobs=None)
 
 
@@ -114,7 +115,7 @@ def _poll_trees(
 def confusion_matrix(forest: RandomForestClassifier, adoptions: pa.Table) -> NDArray[np.intp]:
     """Counts of true (rows) by found (columns) mechanism, in the order of `MECHANISMS`."""
     size = len(MECHANISMS)
-    cell = _label_codes(adoptions) * size + _label_codes(classify(forest, adoptions))
+    cell = label_codes(adoptions) * size + label_codes(classify(forest, adoptions))
     return np.bincount(cell, minlength=size * size).reshape(size, size)
 
 

@@ -9,7 +9,7 @@ from tagspread.forest.scores import check_forest, is_near_chance, score_rows, sp
 from tagspread.simulation.calibration import Calibration, published_calibration
 from tagspread.simulation.calibration_rows import calibration_rows
 from tagspread.simulation.graph_sample import sampled_network
-from tagspread.simulation.own_calibration import MIN_ADOPTERS, own_calibration
+from tagspread.simulation.own_calibration import MIN_ADOPTERS, MIN_POSTS, own_calibration
 from tagspread.simulation.training_tasks import simulate_scope
 from tagspread.tables.simulation import WHOLE_STUDY
 from tagspread.warehouse.build import Build
@@ -27,7 +27,7 @@ def choose_calibrations(build: Build) -> tuple[pa.Table, pa.Table]:
     published = published_calibration(settings.percentile)
     chosen = {WHOLE_STUDY: calibration_rows(published, WHOLE_STUDY, "published")}
     scopes = {*settings.own_forests, *([WHOLE_STUDY] if settings.calibration == "auto" else [])}
-    build.db.make("simulation/calibration_windows", min_adopters=MIN_ADOPTERS)
+    build.db.make("simulation/calibration_windows", min_adopters=MIN_ADOPTERS, min_posts=MIN_POSTS)
     trials = []
     for scope in sorted(scopes):
         own = own_calibration(
@@ -62,7 +62,10 @@ def _trial_scores(build: Build, scope: str, calibration: Calibration) -> dict[st
 
 def _objection(scores: dict[str, Any]) -> str | None:
     if not scores:
-        return f"too few adoptions with a stimulus in topics of {MIN_ADOPTERS} or more adopters"
+        return (
+            f"too few adoptions have a stimulus, a topic of {MIN_ADOPTERS} or more adopters "
+            f"and an adopter with {MIN_POSTS} or more posts"
+        )
     if is_near_chance(scores):
         return (
             f"a trial forest scored {scores['accuracy']:.2f}, "

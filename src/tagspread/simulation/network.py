@@ -52,8 +52,9 @@ class Network:
         )
 
     def _matrix(self) -> "sparse.csr_array[np.bool_, tuple[int, int]]":
+        offsets = self.offsets.astype(np.int32)  # or scipy copies the followers to 64 bits
         return sparse.csr_array(
-            (np.ones(len(self.followers), np.bool_), self.followers, self.offsets),
+            (np.ones(len(self.followers), np.bool_), self.followers, offsets),
             shape=(self.size, self.size),
         )
 
@@ -91,11 +92,7 @@ class Network:
 
     def among(self, users: NDArray[np.integer[Any]]) -> Self:
         """The follows among `users`, who are renumbered in the order given."""
-        number = np.full(self.size, -1, np.int32)
-        number[users] = np.arange(len(users))
-        follower, followee = number[self.followers], number[self.followees]
-        kept = (follower >= 0) & (followee >= 0)
-        return self.from_edges(follower[kept], followee[kept], size=len(users))
+        return self._from_matrix(self._matrix()[users][:, users])
 
     def largest_component(self) -> NDArray[np.intp]:
         """The users of the largest weakly connected component, ascending."""

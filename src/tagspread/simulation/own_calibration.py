@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from tagspread.simulation.calibration import PERCENTILES, Calibration
 
 MIN_ADOPTERS = 30  # in a topic, for its adoptions to count
+MIN_POSTS = 10  # by an adopter; threads and searches show too few to tell their activity
 MIN_ESTIMATES = 100  # of β, and of φ
 MIN_CLASS_SIZE = 20
 

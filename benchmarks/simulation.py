@@ -1,0 +1,72 @@
+"""The activity-driven simulator beside plain Python, and the forest's accuracy on held-out runs.
+
+python -m benchmarks.simulation [--users N] [--seed N]
+"""
+
+import argparse
+
+import networkx as nx
+import numpy as np
+
+from benchmarks.measuring import timed
+from tagspread.forest.model import fit_forest, score
+from tagspread.simulation.activity_driven import OUTSIDE_RATE, simulate, spread
+from tagspread.simulation.calibration import published_calibration
+from tagspread.simulation.network import Network, clustered_network
+from tagspread.simulation.timelines import Timelines
+from tagspread.simulation.training import simulate_adoptions
+from tests.simulation.oracle import plain_spread
+
+
+def compare_with_plain_python(rng: np.random.Generator) -> None:
+    network = clustered_network(5_000, rng)
+    graph = nx.DiGraph(zip(network.followers.tolist(), network.followees.tolist(), strict=True))
+    traits = published_calibration().draw_traits(network.degree, rng)
+    timelines = Timelines.draw(traits.activity, 75_000, rng)
+    rates = np.full(len(timelines), OUTSIDE_RATE)
+    tagged = {}
+
+    def compiled() -> None:
+        cascade = spread(network, traits, timelines, np.random.default_rng(0))
+        tagged["compiled"] = cascade.tagged.tolist()
+
+    def plain() -> None:
+        draws = np.random.default_rng(0)
+        tagged["plain"], _ = plain_spread(graph, traits, timelines, rates, 1, 1, np.inf, draws)
+
+    compiled()  # so that compiling is not timed
+    ratio = timed(plain).cpu / timed(compiled).cpu
+    print(f"5,000 users: {ratio:.0f} times as fast as plain Python, by processor time")
+    print(f"  same tags on every post: {tagged['compiled'] == tagged['plain']}")
+
+
+def time_one_run(network: Network, rng: np.random.Generator) -> None:
+    traits = published_calibration().draw_traits(network.degree, rng)
+    runs = []
+    timing = timed(lambda: runs.append(simulate(network, traits, rng)))
+    adopters, posts = len(runs[0].adopters), len(runs[0].timelines)
+    print(f"{network.size:,} users: {adopters:,} adopters and {posts:,} posts in {timing}")
+
+
+def score_published_forest(network: Network, rng: np.random.Generator) -> None:
+    training, held_out = (
+        simulate_adoptions(network, published_calibration(), rows, rng) for rows in (18_000, 6_000)
+    )
+    for name, value in score(fit_forest(training, rng), held_out).items():
+        print(f"  {name:20}{value:.3f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--users", type=int, default=100_000, help="size of the clustered graph")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    rng = np.random.default_rng(arguments.seed)
+    compare_with_plain_python(rng)
+    network = clustered_network(arguments.users, rng)
+    time_one_run(network, rng)
+    score_published_forest(network, rng)
+
+
+if __name__ == "__main__":
+    main()
