@@ -32,13 +32,14 @@ _NO_ADOPTION = 2**31
 
 
 class Chances(NamedTuple):
-    """Each adoption's chances, its own post last, and then a sample of those that came to nothing."""
+    """Each adoption's chances, its own post last, then a sample of those that came to nothing."""
 
     offsets: NDArray[np.int64]  # adoption a has the chances offsets[a] to offsets[a + 1]
     period: NDArray[np.uint32]  # the periods of posts, then those of news
     periods: int
     post_periods: int
     size: NDArray[np.float64]  # in posts or whole periods of news, with those that it stands for
+    unsampled: NDArray[np.float64]  # the share of the chances like it that were passed over
     classes: NDArray[np.uint32]  # (traits, chances), numbered from 0 within each trait
     class_counts: NDArray[np.int64]
 
@@ -56,6 +57,7 @@ class _Rows(NamedTuple):
     adoption: NDArray[Any]
     period: NDArray[Any]
     size: NDArray[Any]
+    stride: NDArray[Any]
     ego: NDArray[Any]
     time: NDArray[Any]
     silence: NDArray[Any]  # the class of the time since the ego's last post, or -1 for news
@@ -88,7 +90,7 @@ def outside_chances(
     counted: NDArray[np.intp],
     rng: np.random.Generator,
 ) -> Chances:
-    """The chances of the `counted` adoptions, in that order, and of the egos who let theirs pass."""
+    """The chances of the `counted` adoptions, in that order, and those that egos let pass."""
     post_periods = len(periods.ends) + 1
     news = _news_rows(audience, topic, history, counted, rng)
     news = news._replace(period=news.period + post_periods)
@@ -101,7 +103,8 @@ def outside_chances(
         period=rows.period.astype(np.uint32),
         periods=max(int(rows.period.max()), post_periods) + 1,
         post_periods=post_periods,
-        size=rows.size,
+        size=rows.size * rows.stride,
+        unsampled=1 - 1 / rows.stride,
         classes=np.array(classes, np.uint32),
         class_counts=np.max(classes, axis=1) + 1,
     )
@@ -117,7 +120,8 @@ def _post_rows(
     return _Rows(
         adoption=np.append(np.arange(len(counted)), np.full(len(controls), _NO_ADOPTION)),
         period=period,
-        size=np.append(np.ones(len(counted)), periods.stride[period[len(counted) :]]),
+        size=np.ones(len(time)),
+        stride=np.append(np.ones(len(counted)), periods.stride[period[len(counted) :]]),
         ego=np.append(adopters, audience.post_ego[controls]),
         time=time,
         silence=np.searchsorted(_GAP_EDGES, np.append(waited, history.controls[:, CONTROL_GAP])),
@@ -147,11 +151,11 @@ def _news_rows(
     control, control_period = by_community[control[sampled]], control_period[sampled]
 
     period = np.append(adoption_period, control_period)
-    control_size = passed[control, control_period] * stride[control_period]
     return _Rows(
         adoption=np.append(adoption, np.full(len(control), _NO_ADOPTION)),
         period=period,
-        size=np.append(open_to[adoption, adoption_period], control_size),
+        size=np.append(open_to[adoption, adoption_period], passed[control, control_period]),
+        stride=np.append(np.ones(len(adoption)), stride[control_period]),
         ego=np.append(topic.adopter[counted][adoption], control),
         time=topic.adopted_at[edges[period]],
         silence=np.full(len(period), -1),
@@ -168,6 +172,7 @@ def _traits(audience: Audience, topic: Topic, rows: _Rows) -> list[NDArray[Any]]
         np.where(is_news, -1, rows.time // DAY % 7),  # weekday
         np.where(is_news, -1, rows.time // (3 * HOUR) % 8),  # time of day
         rows.silence,
+        rows.ego,  # some egos care for the topic and most do not
         _quantile(audience.posts)[rows.ego] * 2 + is_news,
         _quantile(other_topics / np.maximum(audience.posts, 1))[rows.ego],  # readiness to tag
         *communities,

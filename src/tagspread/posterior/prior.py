@@ -26,7 +26,8 @@ class Prior(NamedTuple):
 
 
 _FAMILY_SHAPES = np.array([0.12, 0.12, 0.5])
-_BIN_SHAPES = np.full(len(PHI_EDGES) - 1, 0.25)
+# Sparse, and more so at high thresholds: a late simple adopter fits some high bin by chance.
+_BIN_SHAPES = np.geomspace(0.2, 0.05, len(PHI_EDGES) - 1)
 
 PRIOR = Prior(
     qs=QS,

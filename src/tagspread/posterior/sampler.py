@@ -290,9 +290,12 @@ def _draw_factors(
         return
     factors = state.factors[trait, : chances.class_counts[trait]]
     fired, expected = _tally(chances.classes[trait], len(factors), state)
+    noise = _sampling_variance(chances, chances.classes[trait], len(factors), state)
     for index in range(len(factors)):
         expected[index] /= factors[index]
-    if _accept(_trait_fit(fired, expected, proposed) - _trait_fit(fired, expected, variance), rng):
+        noise[index] /= factors[index] * factors[index]
+    fit = _trait_fit(fired, expected, noise, variance)
+    if _accept(_trait_fit(fired, expected, noise, proposed) - fit, rng):
         variance = state.variance[trait] = proposed
     change = np.empty(len(factors))
     for index in range(len(factors)):
@@ -305,13 +308,30 @@ def _draw_factors(
 
 
 @kernel
-def _trait_fit(fired: Floats, expected: Floats, variance: float) -> float:
-    """The negative binomial log-likelihood of the classes' counts, up to a constant."""
+def _sampling_variance(
+    chances: Chances, classes: NDArray[np.uint32], count: int, state: State
+) -> Floats:
+    """That of each class's expected tags, which are summed over a sample of its chances."""
+    variance, hazard, survived = np.zeros(count), state.hazard, state.survived
+    for row, unsampled in enumerate(chances.unsampled):
+        expected = hazard[row] * survived[row]
+        variance[classes[row]] += expected * expected * unsampled
+    return variance
+
+
+@kernel
+def _trait_fit(fired: Floats, expected: Floats, noise: Floats, variance: float) -> float:
+    """The negative binomial log-likelihood of the classes' counts, up to a constant.
+
+    Noise in `expected` looks like a real difference between classes, so its bias is taken off.
+    """
     if variance == 0:
         return -_sum(expected)
     shape, fit = 1 / variance, 0.0
     for index in range(len(fired)):
         fit -= (shape + fired[index]) * math.log(1 + expected[index] * variance)
+        rate = shape + expected[index]
+        fit -= 0.5 * noise[index] * (shape + fired[index]) / (rate * rate)
         if fired[index] > 1:
             fit += math.lgamma(shape + fired[index]) - math.lgamma(shape)
             fit += fired[index] * math.log(variance)
@@ -437,7 +457,7 @@ def _draw_families(
 def _traded(
     weights: Floats, shapes: Floats, one: int, other: int, rng: np.random.Generator
 ) -> tuple[Floats, float]:
-    """A step in the log ratio of two weights, and the log ratio of Dirichlet priors that it makes."""
+    """A step in the log ratio of two weights, and the change in their Dirichlet log prior."""
     trial = weights.copy()
     ratio = weights[one] / weights[other] * math.exp(_step(rng))
     trial[other] = (weights[one] + weights[other]) / (1 + ratio)
