@@ -1,4 +1,4 @@
-"""Exact DCE against relibmss, and every measure at the scale of the ranking paper.
+"""Exact DCE against relibmss, every measure at the paper's scale, and influence against truth.
 
     python -m benchmarks.ranking [EDGE_LIST]
 
@@ -10,16 +10,19 @@ import multiprocessing
 import random
 import resource
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import networkx as nx
 import numpy as np
 import relibmss
 from tests.ranking import oracle
+from tests.ranking.planted import compared, planted_study
 
 from tagspread.ranking.dag import Dag
 from tagspread.ranking.dag_effects import dag_effects
@@ -193,6 +196,17 @@ def at_paper_scale(paths: Paths) -> None:
     )
 
 
+def influence_in_planted_worlds() -> None:
+    scores = []
+    for seed in range(3):
+        with tempfile.TemporaryDirectory() as folder:
+            study, truth = planted_study(Path(folder), users=1000, seed=seed)
+            scores.append([compared(study, topic, counts) for topic, counts in truth.items()])
+    print("Against true descendants: adoptions_lost, followers, adoption order")
+    for topic, (rho, top) in zip(truth, np.mean(scores, axis=0).round(2), strict=True):
+        print(f"  {topic} contagion: Spearman's ρ {rho}; NDCG@20 {top}")
+
+
 def main() -> None:
     rng = np.random.default_rng(0)
     graph = nx.read_edgelist(sys.argv[1]) if sys.argv[1:] else generated_graph(rng)
@@ -207,6 +221,7 @@ def main() -> None:
         compare(f"{count} walks", walks(first, count), ours_on_traces, peer_on_traces)
     at_paper_scale(walks(first, 349))
     at_paper_scale(walks(second, 213))
+    influence_in_planted_worlds()
 
 
 if __name__ == "__main__":

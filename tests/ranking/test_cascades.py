@@ -136,6 +136,11 @@ def test_targets_have_the_most_ancestors_or_are_named(tmp_path):
     assert untraced(settings, histories) == [("t", "a"), ("t", "nobody")]
 
 
+def test_topic_with_no_edge_has_no_history(tmp_path):
+    histories, traces = trace_topic(engine_of(tmp_path, [adopter("a")]), RankingSettings(), "t")
+    assert len(histories) == len(traces) == 0
+
+
 def read_cascade(folder, adopters):
     with engine_of(folder, adopters).connect() as db:
         cascade = Cascade.read(db, "t", 3)

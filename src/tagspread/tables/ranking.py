@@ -64,7 +64,7 @@ HISTORIES = Table(
         TOPIC,
         TARGET_ID,
         Column("ancestors", "integer", "Users with a path to the target by likeliest parents."),
-        Column("paths", "double", "Such paths from an origin, an adopter with no parent."),
+        Column("paths", "double", "Such paths from an origin, who has no parent; inf above 1e308."),
         Column("paths_kept", "integer", "The likeliest of them, which are the history's traces."),
         Column("likelihood_kept", "double", "The kept paths' share of the likelihood of all."),
     ),
