@@ -97,7 +97,7 @@ def main() -> None:
         raise SystemExit("The simulators disagree, so their times cannot be compared.")
 
     print(
-        f"{size.nodes:,} nodes, {size.edges:,} edges: {adopters:,} adopt in {adopted_at.max()} steps"
+        f"{size.nodes:,} nodes, {size.edges:,} edges; {adopters:,} adopt by step {adopted_at.max()}"
     )
     print("Every node adopts at the same step as in NDlib.")
     for name, seconds in ("tagspread", ours), ("CyNetDiff", cynetdiff), ("NDlib", ndlib):

@@ -1,5 +1,8 @@
 """Experiment 5's charts. Each takes the rows of the table that it is named after."""
 
+# Altair's mark methods are untyped.
+# mypy: disable-error-code="no-any-return"
+
 import altair as alt
 import pyarrow as pa
 
@@ -36,14 +39,16 @@ def waiting_times_chart(waits: pa.Table | alt.NamedData) -> alt.Chart:
     """A line for each source and mechanism."""
     return (
         alt.Chart(waits, width=380, height=260)
-        .mark_line(point=True)
+        .mark_line()
         .encode(
             alt.X("wait_from:Q", title="Waiting time, in followees' posts").scale(
                 type="log", base=2
             ),
             alt.Y("share:Q", title="Share of adoptions").axis(format="%"),
             mechanism_colour(),
-            alt.StrokeDash("source:N", title=None),
+            alt.StrokeDash("source:N", title=None)
+            .scale(domain=["real", "simulated"])
+            .legend(symbolType="stroke", symbolSize=600),
             tooltip=["source:N", "mechanism:N", "wait_from:Q", "wait_to:Q", "adoptions:Q"],
         )
     )

@@ -35,12 +35,12 @@ def specification(chart: ChartType) -> dict[str, Any]:
     """The chart as Vega-Lite in the house style, with all its rows inside it."""
     with alt.data_transformers.enable("default", max_rows=None):
         described = chart.to_dict()
-    # JSON has no NaN or infinity, and a browser refuses the whole chart for one of them.
-    described = json.loads(json.dumps(described), parse_constant=lambda _: None)
+    # JSON has no Decimal, which DuckDB's sums are, and a browser refuses a chart with a NaN in it.
+    described = json.loads(json.dumps(described, default=float), parse_constant=lambda _: None)
     return {**described, "config": CHART_CONFIG}
 
 
 @cache
 def _vega() -> Markup:
     version = ".".join(alt.VEGALITE_VERSION.split(".")[:2])
-    return Markup(vl_convert.javascript_bundle(vl_version=version))
+    return Markup(vl_convert.javascript_bundle(vl_version=version))  # type: ignore[call-arg]

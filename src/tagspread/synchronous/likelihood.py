@@ -40,13 +40,13 @@ class _Likeliest(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         return dict(zip(OBSERVATIONS, matrix.T, strict=True))
 
     def log_likelihood(self, X: ArrayLike) -> Floats:
-        """Shape (adoptions, 3). Minus infinity where a mechanism cannot have caused the adoption."""
+        """Shape (adoptions, 3). Minus infinity where a mechanism cannot be the cause."""
         check_is_fitted(self)
         with np.errstate(divide="ignore"):
             return np.column_stack(self._log_likelihoods(self._observe(X)))
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """The likelihoods scaled to sum to 1. An adoption that nothing explains gets a third each."""
+        """The likelihoods scaled to sum to 1. If nothing explains an adoption, each is a third."""
         scores = self.log_likelihood(X)
         scores[np.isneginf(scores).all(axis=1)] = 0
         return softmax(scores, axis=1)
@@ -61,7 +61,8 @@ class _Likeliest(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
 def _simple_node(seen: Columns, beta: float) -> tuple[Floats, Floats]:
     """Log chances of resisting every step before the last, and of resisting the last."""
     infected = seen["infected_count"]
-    return xlog1py(seen["stimuli_total"] - infected, -beta), xlog1py(infected, -beta)
+    before, last = xlog1py(np.stack([seen["stimuli_total"] - infected, infected]), -beta)
+    return before, last
 
 
 def _complex_node(seen: Columns, phi: float) -> tuple[Floats, Floats]:

@@ -98,6 +98,6 @@ class Pool:
         return pool[np.concatenate([rng.choice(each, size, replace=False) for each in classes])]
 
     def all_cells(self, rng: np.random.Generator, per_cell: int | None = None) -> Adoptions:
-        """A balanced sample to which every cell gives an equal part, by default a 25th of its own."""
+        """A balanced sample with an equal part of every cell. By default it is the size of one."""
         part = per_cell or self.per_class // len(CELLS)
         return Adoptions.concatenate([self.cell(beta, phi, rng, part) for beta, phi in CELLS])

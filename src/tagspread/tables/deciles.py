@@ -19,7 +19,7 @@ _LEADS = Check("label_leads", "The commonest of three labels has a third or more
 
 DECILE_GRID = Table(
     "decile_grid",
-    "One row per pair of deciles of β̂ and φ̂, over all adoptions with a stimulus: the forest's"
+    "One row per pair of deciles of β̂ and φ̂, over labelled adoptions with a stimulus: the forest's"
     " leading label. Equal estimates share the lowest decile that they reach, so some are absent.",
     key=("beta_decile", "phi_decile"),
     columns=_GRID_CELL,
@@ -63,7 +63,7 @@ CLASSIFIER_COUNTS = Table(
         Column("simple", "bigint", "Adoptions labelled simple."),
         Column("complex", "bigint", "Adoptions labelled complex."),
         Column("spontaneous", "bigint", "Adoptions labelled spontaneous."),
-        Column("undetermined", "bigint", "Reposts with no stimulus, which no classifier is given."),
+        Column("undetermined", "bigint", "Adoptions that the data allow no classifier to label."),
     ),
     checks=(
         Check(
