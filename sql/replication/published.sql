@@ -1,0 +1,37 @@
+-- The figures of Andres et al. (2025). Their real graph is one of Twitter mentions.
+select figures.*
+from (
+    values
+    (1, 'star', 'likelihood', null, 0.90, null),
+    (2, 'erdos_renyi', 'likelihood', null, 0.87, null),
+    (2, 'erdos_renyi', 'forest', null, 0.82, null),
+    (2, 'erdos_renyi', 'naive_bayes', null, 0.66, null),
+    (2, 'erdos_renyi', 'nearest_neighbours', null, 0.81, null),
+    (2, 'erdos_renyi', 'perceptron', null, 0.68, null),
+    (2, 'erdos_renyi', 'linear_svm', null, 0.81, null),
+    (2, 'erdos_renyi', 'svm', null, 0.82, null),
+    (2, 'erdos_renyi', 'decision_tree', null, 0.82, null),
+    (2, 'erdos_renyi', 'adaboost', null, 0.75, null),
+    (2, 'erdos_renyi', 'gradient_boosting', null, 0.83, null),
+    (2, 'barabasi_albert', 'likelihood', null, 0.82, null),
+    (2, 'barabasi_albert', 'forest', null, 0.82, null),
+    (2, 'watts_strogatz', 'likelihood', null, 0.82, null),
+    (2, 'watts_strogatz', 'forest', null, 0.82, null),
+    (2, 'block_model', 'likelihood', null, 0.83, null),
+    (2, 'block_model', 'forest', null, 0.83, null),
+    (2, 'real', 'likelihood', null, 0.82, null),
+    (2, 'real', 'forest', null, 0.81, null),
+    (3, 'erdos_renyi', 'likelihood', null, 0.69, null),
+    (3, 'barabasi_albert', 'likelihood', null, 0.69, null),
+    (3, 'barabasi_albert', 'forest', null, 0.73, null),
+    (3, 'watts_strogatz', 'likelihood', null, 0.68, null),
+    (3, 'watts_strogatz', 'forest', null, 0.73, null),
+    (3, 'block_model', 'likelihood', null, 0.69, null),
+    (3, 'block_model', 'forest', null, 0.73, null),
+    (3, 'real', 'likelihood', null, 0.67, null),
+    (3, 'real', 'forest', null, 0.75, null),
+    (4, 'clustered', 'forest', 40, null, 0.07),
+    (4, 'clustered', 'forest', 60, null, 0.12),
+    (4, 'clustered', 'forest', 80, 0.72, 0.23),
+    (4, 'clustered', 'forest', 100, null, 0.50)
+) as figures (experiment, network, method, cut, accuracy, recall_spontaneous)
