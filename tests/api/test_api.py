@@ -1,0 +1,90 @@
+import subprocess
+import sys
+
+import networkx as nx
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pytest
+
+import tagspread
+from tagspread.errors import InputError
+from tagspread.settings import Settings
+
+GRAPH = nx.relabel_nodes(nx.powerlaw_cluster_graph(500, 8, 0.5, seed=3), "user {}".format)
+
+
+def loaded_by(code):
+    script = f"import sys, tagspread; {code}; print(*sys.modules)"
+    return set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+
+
+def test_import_loads_nothing_slow_and_no_public_name_loads_dagster():
+    assert not loaded_by("pass") & {"dagster", "numba", "numpy", "networkx", "pyarrow", "sklearn"}
+    everything = loaded_by("from tagspread import *")
+    assert "numba" in everything
+    assert "dagster" not in everything
+
+
+@pytest.mark.parametrize(("complex_share", "verdict"), [(0, "simple"), (1, "complex")])
+def test_planted_mechanism_is_found_again_under_the_graphs_names(complex_share, verdict):
+    run = tagspread.simulate(GRAPH, complex_share=complex_share, beta=0.01, phi=0.3, seed=4)
+    found = tagspread.classify(run.posts, run.follows)
+    assert found["topics"]["verdict"].to_pylist() == [verdict]
+    adopters = set(run.truth["user_id"].to_pylist())
+    assert set(found["classifications"]["user_id"].to_pylist()) == adopters <= set(GRAPH)
+
+
+def test_seed_decides_the_run_and_each_node_can_have_its_own_beta():
+    beta = np.arange(len(GRAPH)) % 2 / 2
+    one, again, other = (
+        tagspread.simulate(GRAPH, complex_share=0, beta=beta, seed=seed) for seed in (1, 1, 2)
+    )
+    assert one == again != other
+    convinced = one.truth.filter(pc.field("mechanism") == "simple")["user_id"].to_pylist()
+    assert {int(name.split()[1]) % 2 for name in convinced} == {1}
+
+
+def test_arrow_points_from_follower_to_followee():
+    follows = tagspread.simulate(nx.DiGraph([("fan", "star")])).follows
+    assert follows.to_pylist() == [{"follower_id": "fan", "followee_id": "star"}]
+
+
+POSTS = {
+    "author_id": [1, 2, 2],
+    "posted_at": ["2020-01-01 10:00:00", "2020-01-01 11:00:00", "2020-01-01 12:00:00"],
+    "hashtags": [["#Tag"], None, ["tag", "Variant"]],
+}
+FOLLOWS = pa.table({"follower_id": [2, 2, 2, 2], "followee_id": [1, 1, 2, 3]})
+
+
+def test_classify_spells_and_merges_hashtags_and_drops_repeated_follows():
+    found = tagspread.classify(pa.table(POSTS), FOLLOWS, Settings(topics={"tag": ["variant"]}))
+    [topic] = found["topics"].to_pylist()
+    assert (topic["topic"], topic["adopters"], topic["followee_coverage"]) == ("tag", 2, 0.5)
+    assert topic["verdict"] == "undetermined"
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"hashtags": None}, "no column hashtags"),
+        ({"hashtags": ["a b", "", "c"]}, "lists in hashtags"),
+        ({"posted_at": [1, 2, 3]}, "times in posted_at"),
+        ({"author_id": [1, None, 2]}, "rows with no author_id"),
+        ({"author_id": [1.0, 2.0, 2.0]}, "rounds ids"),
+    ],
+)
+def test_classify_refuses_posts_that_it_would_misread(change, message):
+    posts = pa.table({name: values for name, values in (POSTS | change).items() if values})
+    with pytest.raises(InputError, match=message):
+        tagspread.classify(posts, FOLLOWS)
+
+
+@pytest.mark.parametrize(
+    ("graph", "options"),
+    [(nx.Graph([(1, "1")]), {}), (nx.Graph(), {}), (GRAPH, {"beta": 2}), (GRAPH, {"phi": [0.1]})],
+)
+def test_simulate_refuses_what_makes_no_sense(graph, options):
+    with pytest.raises(InputError):
+        tagspread.simulate(graph, **options)
