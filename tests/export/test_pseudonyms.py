@@ -172,3 +172,17 @@ def test_key_cannot_be_kept_inside_the_export(study, tmp_path):
 def test_table_that_is_all_about_the_input_or_unknown_is_refused(study, tmp_path, table):
     with pytest.raises(InputError, match="cannot be pseudonymised"):
         export(study, tmp_path / "out", pseudonymise=True, table=[table])
+
+
+def test_demo_export_names_nobody_and_gives_the_same_answers(demo_study, tagspread, tmp_path):
+    tagspread("export", demo_study, tmp_path / "out", "--format", "csv", "--pseudonymise")
+    study = open_study(demo_study)
+    names = study.sql("select user_id from users union select handle from users")["user_id"]
+    private = {*names.to_pylist(), *study.table("posts")["post_id"].to_pylist(), "demo_inputs"}
+    for file in (tmp_path / "out").iterdir():
+        assert not private & set(re.findall(r"(?<![\w.])\w+", file.read_text())), file.name
+    question = "select topic, mechanism, count(*) from {} join {} using (user_id) group by all"
+    tables = ("classifications", "egos")
+    exported = duckdb.sql(question.format(*(f"'{tmp_path}/out/{t}.csv'" for t in tables)))
+    with study.connect() as connection:
+        assert set(exported.fetchall()) == set(connection.sql(question.format(*tables)).fetchall())

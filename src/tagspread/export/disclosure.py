@@ -62,7 +62,9 @@ def treatment(table: Table, column: Column) -> Treatment | None:
 def disclosed(table: Table) -> dict[str, Treatment]:
     """The columns that go out. None do if the rows would mean nothing without the others."""
     judged = {column.name: treatment(table, column) for column in table.columns}
-    kept = {name: how for name, how in judged.items() if how and how is not Treatment.LEAVE_OUT}
+    kept: dict[str, Treatment] = {
+        name: how for name, how in judged.items() if how and how is not Treatment.LEAVE_OUT
+    }
     loses_its_subject = any(
         column.name in table.key and column.name not in kept and column.holds != "post"
         for column in table.columns
