@@ -11,7 +11,6 @@ from tagspread.posterior.history import EPISODE, INFECTED, NEVER, STIMULI, Expos
 from tagspread.posterior.verdict import Estimate
 from tagspread.simulation.timelines import instants
 
-_CLOSE = 0.1  # of the adopters
 _Z = ndtri(0.975)
 
 
@@ -60,21 +59,25 @@ def shuffle_test(
     """The test of Anagnostopoulos, Kumar and Mahdian (2008), within communities.
 
     Shuffling keeps who adopts, and when each community does, and breaks only who follows whom.
+    The statistic is a log-rank score, summed follow by follow: once the followee has adopted, the
+    follower scores 1 for adopting, less their even chance at each turn until then.
     """
     followees, followers = _follows_among(audience, topic)
-    community = audience.communities[len(audience.communities) // 2, topic.adopter]
+    weight = audience.degree[topic.adopter][followers] ** -0.5  # between counts and shares
+    community = audience.communities[-1, topic.adopter]
     members = np.argsort(community, kind="stable")
-    turns = np.searchsorted(topic.adopted_at, topic.adopted_at).astype(np.int32)
-    shuffled, close = turns.copy(), np.zeros(shuffles + 1, np.int64)
+    turns = np.searchsorted(topic.adopted_at, topic.adopted_at)
+    expected = np.cumsum(1 / (len(turns) - turns))[np.searchsorted(turns, turns, "right") - 1]
+    shuffled, scores = expected.copy(), np.zeros(shuffles + 1)
     for order in range(shuffles + 1):  # the real one first
-        lag = shuffled[followers] - shuffled[followees]
-        close[order] = np.count_nonzero((lag > 0) & (lag <= int(_CLOSE * len(turns))))
-        shuffled[members] = turns[np.argsort(community + rng.random(len(turns)))]
+        waited = shuffled[followers] - shuffled[followees]
+        scores[order] = (weight * (waited > 0) * (1 - waited)).sum() / len(turns)
+        shuffled[members] = expected[np.argsort(community + rng.random(len(turns)))]
     return pa.table(
         {
-            "close_follows": close[:1],
-            "shuffled_close_follows": [close[1:].mean()],
-            "p_value": [(close >= close[0]).mean()],
+            "excess_exposure": scores[:1],
+            "shuffled_excess_exposure": [scores[1:].mean()],
+            "p_value": [(scores >= scores[0]).mean()],
         }
     )
 

@@ -64,9 +64,8 @@ def gather_evidence(
     egos = np.concatenate([adopters, holdouts])
     place = np.full(len(audience.degree), -1)
     place[egos] = np.arange(len(egos))
-    adoption_looks = np.column_stack(
-        [adopters, seen.episode[adopters], seen.stimuli[adopters], seen.infected[adopters], 0 * adopters]
-    )  # fmt: skip
+    counts = (seen.episode[adopters], seen.stimuli[adopters], seen.infected[adopters])
+    adoption_looks = np.column_stack([adopters, *counts, np.zeros_like(adopters)])
     looks = np.concatenate([looks[place[looks[:, columns.EGO]] >= 0], adoption_looks])
     owners = place[looks[:, columns.EGO]]
     offsets = np.append(0, np.bincount(owners, minlength=len(egos)).cumsum())

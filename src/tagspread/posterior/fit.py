@@ -12,8 +12,15 @@ from tagspread.posterior.chains import sample_posterior
 from tagspread.posterior.descriptive import exposure_curve, shuffle_test, threshold_intervals
 from tagspread.posterior.evidence import Observed, gather_evidence, observe
 from tagspread.posterior.likelihood import BETAS, PHI_EDGES, TYPES
-from tagspread.posterior.sampler import SPONTANEOUS, Draws
-from tagspread.posterior.verdict import CENSORED, Estimate, Verdict, judge
+from tagspread.posterior.sampler import Draws
+from tagspread.posterior.verdict import (
+    CENSORED,
+    Estimate,
+    Verdict,
+    judge,
+    visible_share,
+    with_margin,
+)
 from tagspread.settings.posterior import PosteriorSettings
 from tagspread.simulation.cascade import MECHANISMS
 from tagspread.simulation.timelines import instants
@@ -69,11 +76,10 @@ class Fitter:
         evidence = gather_evidence(self.audience, task.topic, observed, rng)
         chains = sample_posterior(evidence, self.settings.draws, rng)
         draws = _pooled(chains)
-        shares = Estimate.of(draws.shares, draws.causes.mean(axis=0))
-        social = 1 - draws.shares[:, SPONTANEOUS]
-        verdict = judge(
-            shares, social, task.coverage, 1 - explained / adopters, self.settings.mixed_width
-        )
+        shares = with_margin(Estimate.of(draws.shares, draws.causes.mean(axis=0)))
+        followees = float(np.median(self.audience.degree[task.topic.adopter]))
+        visible, censored = visible_share(task.coverage, followees), 1 - explained / adopters
+        verdict = judge(shares, task.coverage, visible, censored, self.settings.mixed_width)
         summary = counts | _words(verdict) | Estimate.of(draws.q[:, None]).columns("q")
         for index, mechanism in enumerate(MECHANISMS):
             summary |= shares.columns(mechanism, index)

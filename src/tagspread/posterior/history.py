@@ -101,7 +101,9 @@ def replay(
         exposed = now - seen.last_stimulus_at[ego] <= window
         if exposed:
             if seen.last_stimulus_at[ego] >= seen.last_post_at[ego]:
-                looks[look_count] = (ego, seen.episode[ego], seen.stimuli[ego], seen.infected[ego], np.int32(0))  # fmt: skip
+                look = looks[look_count]
+                look[EGO], look[EPISODE], look[POSTS] = ego, seen.episode[ego], 0
+                look[STIMULI], look[INFECTED] = seen.stimuli[ego], seen.infected[ego]
                 seen.last_look[ego] = look_count
                 look_count += 1
             looks[seen.last_look[ego], POSTS] += 1

@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 from tagspread.simulation.cascade import MECHANISMS
 
 _TAILS = (0.025, 0.975)
+_MARGIN = 0.01
 _LOW_COVERAGE = 0.5
+_HALF_VISIBLE = 20  # observed followees; in planted worlds about 10 show half the contagion
 _CAUSES = ("simple contagion", "complex contagion", "nothing that the observed followees did")
 
 
@@ -43,24 +45,32 @@ CENSORED = Verdict(
 )
 
 
+def with_margin(shares: Estimate) -> Estimate:
+    """Allow for what the draws cannot show: the grids' coarseness, and the sampling of posts."""
+    low, high = np.clip([shares.low - _MARGIN, shares.high + _MARGIN], 0, 1)
+    return Estimate(shares.mean, low, high)
+
+
+def visible_share(coverage: float, observed_followees: float) -> float:
+    """Roughly how much of the true contagion shows through the observed followees.
+
+    It is at least their share of all followees. Many of them do better than that, since they
+    stand in for the unobserved as a sample does.
+    """
+    return max(coverage, observed_followees / (observed_followees + _HALF_VISIBLE))
+
+
 def judge(
-    shares: Estimate,
-    social_draws: NDArray[np.float64],
-    coverage: float,
-    censored_share: float,
-    mixed_width: float,
+    shares: Estimate, coverage: float, visible: float, censored_share: float, mixed_width: float
 ) -> Verdict:
-    """`social_draws` are draws of the simple and complex shares' sum."""
+    """A verdict that stands even if the contagion that is not `visible` is added."""
     verdict, reason = _by_intervals(shares, mixed_width)
+    could_lead = {"spontaneous": 1 - shares.low[-1], "mixed": shares.low[:-1].max()}
     if censored_share > 0.5:
         verdict, reason = CENSORED
-    # Followees whom we cannot see are presumably as persuasive as those whom we can.
-    elif verdict == "spontaneous" and np.median(social_draws) > coverage / 2:
+    elif could_lead.get(verdict, 0) > visible / 2:
         verdict = "undetermined"
-        reason = (
-            "The observed followees explain a minority of adoptions, but enough that the"
-            " unobserved ones could explain most of the rest."
-        )
+        reason = "Contagion through followees who are not observed could explain most adoptions."
     if coverage < _LOW_COVERAGE:
         reason += (
             f" Only {coverage:.0%} of the adopters' followees are observed, so the social shares"

@@ -206,17 +206,18 @@ EXPOSURE_CURVES = Table(
 
 SHUFFLE_TESTS = Table(
     "shuffle_tests",
-    "One row per fitted topic: whether followers adopt soon after their followees more often than"
-    " when adoption times are shuffled among the adopters of each community. It needs no model.",
+    "One row per fitted topic: whether the more exposed adopters go first more often than when"
+    " adoption times are shuffled among the adopters of each community. It needs no model.",
     key=("topic",),
     columns=(
         TOPIC,
         Column(
-            "close_follows",
-            "bigint",
-            "Follows between ego adopters in which the follower is among the next tenth to adopt.",
+            "excess_exposure",
+            "double",
+            "How much more exposed the mean adopter was than those still to adopt. Exposure is the"
+            " followed egos who have adopted, over the square root of the observed followees.",
         ),
-        Column("shuffled_close_follows", "double", "Their mean number over the shuffles."),
-        Column("p_value", "double", "Share of the orders, the real one too, with as many or more."),
+        Column("shuffled_excess_exposure", "double", "Its mean over the shuffles."),
+        Column("p_value", "double", "Share of the orders, the real one too, with as much or more."),
     ),
 )

@@ -1,0 +1,1 @@
+"""The posterior on planted worlds, where the truth is known."""

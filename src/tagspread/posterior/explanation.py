@@ -1,0 +1,119 @@
+"""Why one adoption got its label, in words."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from tagspread.errors import InputError
+from tagspread.settings.file import read_settings
+from tagspread.settings.section import topic_key
+from tagspread.tables.windows import FEATURES
+from tagspread.warehouse.database import Database
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from tagspread.warehouse.reading import Study
+
+Facts = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    summary: list[str]
+    window: pa.Table  # the eight features
+    story: pa.Table  # the last own posts and stimuli
+    evidence: list[str]  # one line for each mechanism, if the adoption has probabilities
+
+
+def explain_adoption(study: Study, user: str, topic: str) -> Explanation:
+    """`user` is an id or a handle. `topic` may have a # or capitals, or be a topic's variant."""
+    study.require("topics", "classifications")
+    tag, named = topic_key(topic), read_settings(study.path / "study.toml").topics
+    topic = next((name for name, tags in named.items() if tag in tags), tag)
+    with Database(study.connect()) as db:
+        user_id, name = _find_user(db, user)
+        rows = db.fetch("posterior/adoption_facts", user_id=user_id, topic=topic)
+        if not len(rows):
+            raise InputError(f"No post in the study has #{topic}. The table topics lists them all.")
+        [facts] = rows.to_pylist()
+        if facts["adopted_at"] is None:
+            raise InputError(f"{name} never used #{topic}. The table adoptions lists who did.")
+        if facts["degree"] is None:
+            raise InputError(
+                f"{name} is no ego, so what they saw of #{topic} is unknown."
+                " Add their list of followees to the study's follows."
+            )
+        story = db.fetch(
+            "posterior/adoption_story", user_id=user_id, topic=topic, own_posts=5, stimuli=8
+        )
+    evidence = [] if facts["p_simple"] is None else _evidence(facts)
+    window = rows.select([feature.name for feature in FEATURES])
+    return Explanation(_summary(name, topic, facts), window, story, evidence)
+
+
+def _find_user(db: Database, user: str) -> tuple[str, str]:
+    """Their id, and a name to show."""
+    match db.fetch("posterior/named_users", name=user.strip()).to_pylist():
+        case []:
+            raise InputError(f"No user has the id or handle {user}. The table users lists them.")
+        case [{"user_id": user_id, "handle": handle}]:
+            return user_id, f"@{handle} ({user_id})" if handle else user_id
+        case several:
+            ids = ", ".join(row["user_id"] for row in several[:5])
+            raise InputError(f"Several users have had the handle {user}. Give one's id: {ids}.")
+
+
+def _summary(name: str, topic: str, facts: Facts) -> list[str]:
+    if facts["mechanism"] is None:
+        label = "undetermined, since the topic has no fit"
+    elif facts["p_simple"] is None:
+        label = "undetermined: a repost with no stimulus came by a route that is not observed"
+    else:
+        label = f"{facts['mechanism']}, with probability {facts['p_' + facts['mechanism']]:.2f}"
+    how = " by a repost" if facts["is_repost"] else ""
+    lines = [
+        f"{name} adopted #{topic}{how} at {facts['adopted_at']:%Y-%m-%d %H:%M:%S} UTC.",
+        f"Mechanism: {label}. The published forest says {facts['forest_mechanism']}.",
+        f"The topic's verdict: {facts['verdict']}. {facts['reason']}",
+    ]
+    if facts["cut_short"]:
+        lines.append("The window reaches back before the data begin, so stimuli may be missing.")
+    return lines
+
+
+def _evidence(facts: Facts) -> list[str]:
+    if not facts["stimuli_at_adoption"]:
+        simple = complex_ = "Ruled out: no observed followee used the topic in the window."
+    else:
+        simple, complex_ = _for_simple(facts), _for_complex(facts)
+    outside = (
+        f"Outside influence alone tags a post like this with chance {facts['outside_chance']:.2g}."
+    )
+    return [
+        f"{name:<11}  {facts['p_' + name]:.2f}  {line}"
+        for name, line in (("simple", simple), ("complex", complex_), ("spontaneous", outside))
+    ]
+
+
+def _for_simple(facts: Facts) -> str:
+    before, total = facts["stimuli_before"], facts["stimuli_at_adoption"]
+    line = (
+        f"Of {total} stimuli in this episode, {total - before} came after the last untagged post."
+    )
+    return line if total > before else f"{line} {_hesitation(facts)}"
+
+
+def _for_complex(facts: Facts) -> str:
+    low, high = facts["threshold_low"], facts["threshold_high"]
+    count = f"{facts['infected_at_adoption']} of {facts['observed_followees']} observed followees"
+    if high > low:
+        return f"Since that post the infected share rose from {low:.1%} to {high:.1%} ({count})."
+    return (
+        f"Since that post the infected share stayed at {high:.1%} ({count}). {_hesitation(facts)}"
+    )
+
+
+def _hesitation(facts: Facts) -> str:
+    return f"It takes an aware user who left a post untagged (q is {facts['q']:.2f})."
