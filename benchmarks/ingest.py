@@ -59,7 +59,10 @@ TWEET = {
     "source": '<a href="https://app.example/download/android" rel="nofollow">For Android</a>',
     **dict.fromkeys(["truncated", "is_quote_status", "favorited", "retweeted"], False),
     **dict.fromkeys(["geo", "coordinates", "place", "contributors", "in_reply_to_screen_name"]),
-    **{f"in_reply_to_{name}": None for name in "status_id status_id_str user_id user_id_str".split()},
+    **{
+        f"in_reply_to_{name}": None
+        for name in "status_id status_id_str user_id user_id_str".split()
+    },
     **{f"{name}_count": 0 for name in "quote reply retweet favorite".split()},
     "filter_level": "low",
     "lang": "en",
@@ -81,7 +84,13 @@ def content(number: int) -> tuple[int, str, list[str]]:
 
 def v1_tweet(number: int, original: int | None = None) -> dict[str, object]:
     author, text, tags = content(number)
-    mention = {"screen_name": "someone", "name": "Some One", "id": 1, "id_str": "1", "indices": [3, 9]}
+    mention = {
+        "screen_name": "someone",
+        "name": "Some One",
+        "id": 1,
+        "id_str": "1",
+        "indices": [3, 9],
+    }
     return {
         "created_at": time.strftime("%a %b %d %H:%M:%S +0000 %Y", time.gmtime(START + number)),
         "id": FIRST_ID + number,
@@ -120,7 +129,10 @@ def v2_page(first: int) -> dict[str, object]:
             "author_id": str(author),
             "created_at": datetime.fromtimestamp(START + number, UTC).isoformat(),
             "text": text,
-            "entities": {"hashtags": [{"start": 0, "end": 9, "tag": t} for t in tags], "urls": [LINK]},
+            "entities": {
+                "hashtags": [{"start": 0, "end": 9, "tag": t} for t in tags],
+                "urls": [LINK],
+            },
             "public_metrics": {f"{name}_count": 1 for name in "retweet reply like quote".split()},
             "lang": "en",
             "source": "Twitter for Android",
@@ -163,20 +175,36 @@ def orjson_loop(path: Path, folder: Path) -> None:
             if post_id in posts:
                 continue
             original = tweet.get("retweeted_status")
-            kind = "quote" if tweet["is_quote_status"] else "reply" if tweet["in_reply_to_status_id"] else "post"
+            kind = (
+                "quote"
+                if tweet["is_quote_status"]
+                else "reply"
+                if tweet["in_reply_to_status_id"]
+                else "post"
+            )
             text = html.unescape(tweet.get("extended_tweet", {}).get("full_text", tweet["text"]))
-            reposted = (original["id_str"], original["user"]["id_str"]) if original else (None, None)
+            reposted = (
+                (original["id_str"], original["user"]["id_str"]) if original else (None, None)
+            )
             posts[post_id] = (post_id, author, at, "repost" if original else kind, text, *reposted)
             tagged = original or tweet
             hashtags = tagged.get("extended_tweet", tagged)["entities"]["hashtags"]
             tags = {unicodedata.normalize("NFC", tag["text"]).lower() for tag in hashtags}
             pairs.extend((post_id, tag) for tag in tags)
             _, _, count, first, last = users.get(author, (None, None, 0, at, at))
-            users[author] = (author, tweet["user"]["screen_name"], count + 1, min(first, at), max(last, at))
+            users[author] = (
+                author,
+                tweet["user"]["screen_name"],
+                count + 1,
+                min(first, at),
+                max(last, at),
+            )
     files = [(str(path), digest.hexdigest(), len(posts), len(rejected))]
     tables = {"posts": posts.values(), "post_tags": pairs, "users": users.values(), "files": files}
     for name, rows in tables.items():
-        columns = {str(place): list(cells) for place, cells in enumerate(zip(*sorted(rows), strict=True))}
+        columns = {
+            str(place): list(cells) for place, cells in enumerate(zip(*sorted(rows), strict=True))
+        }
         pq.write_table(pa.table(columns), folder / f"{name}.parquet", compression="zstd")
 
 
@@ -186,7 +214,17 @@ def ingest(path: Path, study: Path) -> None:
 
 def twarc_csv(path: Path) -> Timing:
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    subprocess.run(["twarc2", "--bearer-token=unused", "csv", "--hide-progress", path, path.with_suffix(".csv")], check=True)
+    subprocess.run(
+        [
+            "twarc2",
+            "--bearer-token=unused",
+            "csv",
+            "--hide-progress",
+            path,
+            path.with_suffix(".csv"),
+        ],
+        check=True,
+    )
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     return Timing(time.perf_counter() - start, cpu)
@@ -261,17 +299,29 @@ def write_table(path: Path, posts: int) -> None:
 
 def compare_tables(folder: Path, posts: int) -> None:
     for suffix in ("csv", "parquet"):
+<<<<<<< Updated upstream
         path = folder / f"posts.{suffix}"
         write_table(path, posts)
         measure(f"{posts:,} in {suffix}", partial(ingest, path, folder / suffix))
         path.unlink()
+=======
+        measure(
+            f"{posts:,} in {suffix}", partial(ingest, folder / f"posts.{suffix}", folder / suffix)
+        )
+>>>>>>> Stashed changes
 
 
-CASES = {"v1": (compare_v1, 2_000_000), "v2": (compare_v2, 200_000), "tables": (compare_tables, 10_000_000)}
+CASES = {
+    "v1": (compare_v1, 2_000_000),
+    "v2": (compare_v2, 200_000),
+    "tables": (compare_tables, 10_000_000),
+}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("case", choices=CASES)
     parser.add_argument("--posts", type=int)
     arguments = parser.parse_args()
