@@ -11,7 +11,7 @@ from tagspread.warehouse.building import FailedCheckError
 from tagspread.warehouse.checks import checks_of
 from tagspread.warehouse.provenance import PROVENANCE, PROVENANCE_TABLES
 from tagspread.warehouse.records import CheckRecord, Row, StepRecord
-from tagspread.warehouse.step import FILES, Step
+from tagspread.warehouse.step import Step
 from tagspread.warehouse.writer import Writer
 
 Result = dg.MaterializeResult[Any] | dg.AssetCheckResult
@@ -53,26 +53,17 @@ def asset_of(step: Step) -> dg.AssetsDefinition:
     return materialise
 
 
-def outside_key(name: str) -> dg.AssetKey:
-    """The asset that stands for the input files, or for a part of `study.toml`."""
-    return dg.AssetKey("collected_files" if name == FILES else f"{name}_settings")
-
-
 def outside_specs(steps: Iterable[Step]) -> list[dg.AssetSpec]:
-    """What steps read but do not make. Dagster observes these, to show which tables are behind."""
-    readers = {name: step for step in reversed(list(steps)) for name in step.outside}
-    return [
-        dg.AssetSpec(
-            outside_key(name),
-            description=(
-                "The posts and follows that `study.toml` points to. They are only ever read."
-                if name == FILES
-                else f"`{name}` in `study.toml`."
-            ),
-            group_name=step.stage if name == FILES else "settings",
-        )
-        for name, step in sorted(readers.items())
-    ]
+    """What steps read but do not make, so that Dagster can show which tables are behind it."""
+    specs = {}
+    for step in steps:
+        for name, section in zip(step.outside, step.settings, strict=False):
+            about = f"`{section}` in `study.toml`."
+            specs[name] = dg.AssetSpec(name, description=about, group_name="settings")
+        if step.watches:
+            about = "The files that `study.toml` points to. They are only ever read."
+            specs[step.files] = dg.AssetSpec(step.files, description=about, group_name=step.stage)
+    return list(specs.values())
 
 
 def provenance_specs() -> list[dg.AssetSpec]:
@@ -86,7 +77,7 @@ def _specs(step: Step) -> list[dg.AssetSpec]:
     page = dg.AssetSpec(step.name, description=step.build.__doc__, kinds={"html"})
     return [
         spec.replace_attributes(
-            deps=[*(table.name for table in step.needs), *map(outside_key, step.outside)],
+            deps=[*(table.name for table in step.needs), *step.outside],
             group_name=step.stage,
             code_version=step.code_version,
             skippable=True,

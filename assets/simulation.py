@@ -11,11 +11,13 @@ from tagspread.tables.forest import CALIBRATION_TRIALS
 from tagspread.tables.ingest import FOLLOWS, USERS
 from tagspread.tables.simulation import CALIBRATION, GRAPH_SAMPLE, TRAINING_ADOPTIONS
 from tagspread.tables.windows import EGO_WINDOWS, STIMULI
+from tagspread.windows.egos import require_follows
 
 
 @step(makes=[GRAPH_SAMPLE], needs=[FOLLOWS], settings=["seed", "simulation"])
 def graph_sample(build: Build) -> None:
     """A snowball sample of the mutual-follow graph."""
+    require_follows(build.db)
     rng = build.rng("graph sample")
     build.write(GRAPH_SAMPLE, sample_follows(build.db, build.settings.simulation, rng, build.note))
 

@@ -1,8 +1,7 @@
 """From posts and follows to what each ego had seen before adopting."""
 
-from tagspread.tables.ingest import EGOS, FOLLOWS, POST_TAGS, POSTS
-
 from tagspread.assets.steps import Build, sql_step, step
+from tagspread.tables.ingest import EGOS, FOLLOWS, POST_TAGS, POSTS, USERS
 from tagspread.tables.windows import ADOPTIONS, EGO_WINDOWS, STIMULI, TOPIC_POSTS
 from tagspread.windows.stored import write_windows
 
@@ -21,7 +20,7 @@ adoptions = sql_step(ADOPTIONS, "windows/adoptions", needs=[TOPIC_POSTS])
 
 @step(
     makes=[STIMULI, EGO_WINDOWS],
-    needs=[POSTS, FOLLOWS, EGOS, TOPIC_POSTS, ADOPTIONS],
+    needs=[POSTS, FOLLOWS, USERS, EGOS, TOPIC_POSTS, ADOPTIONS],
     settings=["windows"],
 )
 def windows(build: Build) -> None:

@@ -7,6 +7,8 @@ import argparse
 import tempfile
 from pathlib import Path
 
+from tests.windows.oracle import build_naive_windows, differences
+
 from benchmarks.measuring import timed
 from benchmarks.shapes import SHAPES, Shape, write_inputs
 from tagspread import open_study
@@ -16,7 +18,6 @@ from tagspread.warehouse.progress import Progress
 from tagspread.warehouse.step import leading_to
 from tagspread.warehouse.store import Store
 from tagspread.warehouse.writer import open_writer
-from tests.windows.oracle import build_naive_windows, differences
 
 
 def compare(name: str, shape: Shape, folder: Path) -> None:

@@ -10,7 +10,7 @@ from tagspread.dagster_project.jobs import DAILY_JOB
 from tagspread.errors import TagspreadError
 from tagspread.settings.file import read_settings
 from tagspread.settings.operations import ScheduleSettings
-from tagspread.warehouse.step import FILES, Step
+from tagspread.warehouse.step import Step
 from tagspread.warehouse.store import Store
 
 
@@ -30,6 +30,7 @@ def input_sensor(
     store: Store, steps: Sequence[Step], schedule: ScheduleSettings
 ) -> dg.SensorDefinition:
     """Runs the main job once input files have changed and then stayed the same for one look."""
+    [ingest] = [step for step in steps if step.daily and step.watches]
 
     @dg.sensor(
         job_name=DAILY_JOB,
@@ -43,12 +44,12 @@ def input_sensor(
         except TagspreadError as error:
             return dg.SkipReason(str(error))
         observe(context.instance, versions)
-        files = versions[FILES]
+        files = versions[ingest.files]
         seen, requested = json.loads(context.cursor or "[null, null]")
         if files != seen:
             context.update_cursor(json.dumps([files, None]))
             return dg.SkipReason("Waiting to see whether the input files are still changing.")
-        if files in (requested, _published_files(store)):
+        if files in (requested, _published_files(store, ingest)):
             return dg.SkipReason("The input files have not changed since the last run.")
         context.update_cursor(json.dumps([files, files]))
         return dg.RunRequest()
@@ -66,7 +67,6 @@ def _outside_versions(store: Store, steps: Sequence[Step]) -> dict[str, str]:
     }
 
 
-def _published_files(store: Store) -> str | None:
-    manifest = store.manifest()
-    read = (record["outside_versions"] for record in manifest["steps"].values()) if manifest else ()
-    return next((versions[FILES] for versions in read if FILES in versions), None)
+def _published_files(store: Store, ingest: Step) -> str | None:
+    record = store.whole_steps(store.manifest()).get(ingest.name)
+    return record["outside_versions"].get(ingest.files) if record else None

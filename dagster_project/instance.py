@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import dagster as dg
 
-from tagspread.assets.factory import outside_key
 from tagspread.warehouse.store import Store, commit
 from tagspread.warehouse.writer import Writer
 
@@ -57,7 +56,7 @@ def prepare_run(instance: dg.DagsterInstance, run: dg.DagsterRun, writer: Writer
 def observe(instance: dg.DagsterInstance, versions: Mapping[str, str]) -> None:
     """Tell Dagster of changed files and settings, so that it marks the tables behind them."""
     for name, version in versions.items():
-        key = outside_key(name)
+        key = dg.AssetKey(name)
         last = instance.get_latest_materialization_event(key)
         seen = last.asset_materialization if last else None
         if seen is None or (seen.tags or {}).get(DATA_VERSION_TAG) != version:

@@ -1,7 +1,6 @@
 import json
 
 import pytest
-
 from tests.pipeline.collector import results, write_study
 
 

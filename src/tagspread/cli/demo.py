@@ -16,7 +16,7 @@ def demo(
 
     from tagspread.cli.output import show
     from tagspread.cli.run import create_study, update_study
-    from tagspread.cli.terminal import print_summary
+    from tagspread.cli.terminal import print_next_steps
     from tagspread.demo.comparison import found_beside_planted
     from tagspread.demo.folder import FOLLOWS, TWEETS, require_free_folder, write_inputs
     from tagspread.demo.tweets import collected_files
@@ -33,6 +33,6 @@ def demo(
     show(found_beside_planted(study, world))
     print(
         "\n`found` and the verdict come from the posterior. `forest` counts the labels of the"
-        "\npublished method, which leans toward an even mix and has no notion of news.\n"
+        "\npublished method, which leans toward an even mix and has no notion of news."
     )
-    print_summary(study)
+    print_next_steps(study)

@@ -26,12 +26,13 @@ def run(
     Exits with 0 when the study is current, 2 for an input or setting that cannot be used, 3 if
     another run kept the study too long, and 1 for anything else.
     """
-    from tagspread.cli.terminal import print_summary
+    from tagspread.cli.terminal import print_largest_topics, print_next_steps
 
     if posts or follows:
         create_study(study)
     update_study(study, posts=posts or (), follows=follows or (), until=until)
-    print_summary(study)
+    print_largest_topics(study)
+    print_next_steps(study)
 
 
 def create_study(path: Path) -> None:

@@ -64,21 +64,22 @@ class TerminalProgress(Progress):
             self.say(f"{'':10}{note}", "yellow")
 
 
-def print_summary(path: Path) -> None:
-    """The largest topics, and where to look next."""
-    study, name = open_study(path), shlex.quote(str(path))
-    tables = study.tables
-    print()
-    if "topics" in tables:
+def print_largest_topics(path: Path) -> None:
+    """The verdicts on the few largest topics, if the run got that far."""
+    study = open_study(path)
+    if "topics" in study.tables:
+        print()
         with study.connect() as connection:
             show_query(connection, sql_text("warehouse/largest_topics"), Format.TABLE)
-        print()
+
+
+def print_next_steps(path: Path) -> None:
+    """Where to look at the results."""
+    study, name = open_study(path), shlex.quote(str(path))
+    topics = "select topic, adopters, verdict, reason from topics order by adopters desc limit 20"
+    print()
     if (study.path / "report.html").exists():
         print(f"Read the report:  {path / 'report.html'}")
-    first = (
-        "select * from topics order by adopters desc limit 20"
-        if "topics" in tables
-        else "show tables"
-    )
-    print(f'Query the tables: tagspread sql {name} "{first}"')
+    query = topics if "topics" in study.tables else "show tables"
+    print(f'Query the tables: tagspread sql {name} "{query}"')
     print(f"See the pipeline: tagspread ui {name}")

@@ -1,6 +1,7 @@
 """`tagspread ui`."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -50,6 +51,8 @@ def ui(
         "--log-level",
         "warning",
     ]
+    # Dagster stops on SIGTERM only if it can be interrupted, which a background job cannot.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.chdir(store.dagster_home)
     os.execve(
         sys.executable,

@@ -53,7 +53,9 @@ def _gather(build: Build, parsed: Parsed) -> None:
     db, inputs = build.db, build.settings.inputs
     add_rules(db)
     # Every join has its small side on the right, and estimates through the views would swap them.
-    db.connection.execute("set disabled_optimizers = 'join_order,build_side_probe_side,common_subplan'")
+    db.connection.execute(
+        "set disabled_optimizers = 'join_order,build_side_probe_side,common_subplan'"
+    )
     db.define("cached_items", select_parquet(parsed.items))
     db.register("parsed_sources", pa.Table.from_pylist(parsed.sources))
     sources = settle_sources(db.fetch("ingest/source_facts"), inputs)

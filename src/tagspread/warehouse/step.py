@@ -12,7 +12,6 @@ from tagspread.warehouse.build import Build
 from tagspread.warehouse.versions import code_version, digest
 
 Watch = Callable[[Settings, Path], str]
-FILES = "files"
 
 
 @dataclass(frozen=True)
@@ -39,9 +38,15 @@ class Step:
         return tuple(table.name for table in self.makes) or (self.name,)
 
     @property
+    def files(self) -> str:
+        """The name of the files that it watches."""
+        return f"{self.stage}_files"
+
+    @property
     def outside(self) -> tuple[str, ...]:
         """Names of what it reads from outside the warehouse."""
-        return (*self.settings, FILES) if self.watches else self.settings
+        settings = [f"{name}_settings" for name in self.settings]
+        return (*settings, self.files) if self.watches else tuple(settings)
 
     @property
     def code_version(self) -> str:
@@ -49,10 +54,10 @@ class Step:
 
     def outside_versions(self, settings: Settings, root: Path) -> dict[str, str]:
         """A digest of each thing in `outside`."""
-        versions = {name: digest(settings.model_dump(include={name})) for name in self.settings}
+        versions = [digest(settings.model_dump(include={name})) for name in self.settings]
         if self.watches:
-            versions[FILES] = self.watches(settings, root)
-        return versions
+            versions.append(self.watches(settings, root))
+        return dict(zip(self.outside, versions, strict=True))
 
     def fingerprint(self, outside: Mapping[str, str], tables: Mapping[str, str]) -> str:
         """Equal fingerprints give equal results."""

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
-from tagspread.errors import InputError
 from tagspread.tables.windows import EGO_WINDOWS, STIMULI
 from tagspread.warehouse.build import Build
 from tagspread.warehouse.database import Engine
@@ -15,6 +14,7 @@ from tagspread.windows.buckets import (
     opened_bucket,
     window_microseconds,
 )
+from tagspread.windows.egos import require_feeds
 
 # Gathering a timeline into a list cannot spill, and takes up to 50 bytes a post.
 POSTS_PER_MB = 10_000
@@ -57,16 +57,7 @@ class Bucket:
 
 def write_windows(build: Build) -> None:
     """Write `stimuli` and `ego_windows`."""
-    if not build.db.count("egos"):
-        raise InputError(
-            "The study has no follows, so nobody's feed is known. Give --follows PATH,"
-            " or stop at the posts with --until adoptions."
-        )
-    if not build.db.fetch("windows/posting_egos").num_rows:
-        raise InputError(
-            "No follower in the follows has any post, so no adoption has a known feed."
-            " Check that posts and follows are of the same accounts."
-        )
+    require_feeds(build.db)
     window_us = window_microseconds(build.settings.windows.days)
     engine = build.task_engine
     slices = math.ceil(build.db.count("posts") / (engine.memory_mb * POSTS_PER_MB))
