@@ -38,3 +38,8 @@ def test_seeds_choose_where_the_sample_lies():
 def test_seed_outside_the_graph_is_refused_by_name(seed):
     with pytest.raises(InputError, match=f"user {seed} in simulation.sample_seeds"):
         sample("ab ba ad", sample_seeds=[seed])
+
+
+def test_seeds_must_leave_room_for_their_neighbours():
+    with pytest.raises(ValueError, match="fill the sample"):
+        SimulationSettings(sample_size=10, sample_seeds=list(range(10)))

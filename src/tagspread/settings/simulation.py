@@ -1,8 +1,9 @@
 """The `[simulation]` section of `study.toml`."""
 
+import math
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
 from tagspread.settings.inputs import Account
 from tagspread.settings.section import Section, topic_key
@@ -41,3 +42,10 @@ class SimulationSettings(Section):
     own_forests: list[Annotated[str, AfterValidator(topic_key)]] = Field(
         [], description="Topics that get a calibration and a forest of their own."
     )
+
+    @field_validator("sample_seeds")
+    @classmethod
+    def _leave_room_for_neighbours(cls, seeds: list[str], info: ValidationInfo) -> list[str]:
+        if len(set(seeds)) >= info.data.get("sample_size", math.inf):
+            raise ValueError("the seeds fill the sample; raise simulation.sample_size")
+        return seeds

@@ -66,7 +66,7 @@ def published_calibration(percentile: float = 80) -> Calibration:
     """The paper's fit to #GiletsJaunes, with β and φ cut at `percentile` (40 to 100)."""
     if not _PUBLISHED_CUTS[0] <= percentile <= _PUBLISHED_CUTS[-1]:
         raise InputError(f"The percentile cut is {percentile}. Give one from 40 to 100.")
-    degree = 2.0 ** np.arange(17)
+    degree = np.exp2(np.arange(17, dtype=np.float64))
     activity = np.maximum(165.6 * np.log(degree) - 25.3, 10)  # the fit is negative at degree 1
     phi_max = np.interp(percentile, _PUBLISHED_CUTS, _PUBLISHED_PHI_MAX)
     phi_mass = -np.expm1(-_PUBLISHED_PHI_DECAY * phi_max)

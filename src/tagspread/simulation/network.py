@@ -96,7 +96,8 @@ class Network:
 
     def largest_component(self) -> NDArray[np.intp]:
         """The users of the largest weakly connected component, ascending."""
-        _, component = sparse.csgraph.connected_components(self._matrix(), directed=False)
+        reach = self._matrix().astype(np.int8)
+        _, component = sparse.csgraph.connected_components(reach, directed=False)
         return np.flatnonzero(component == np.bincount(component).argmax())
 
 

@@ -13,6 +13,7 @@ from tagspread.simulation.training import simulate_adoptions
 from tagspread.warehouse.build import Build
 
 _ROWS_PER_TASK = 3_000
+_MB_PER_TASK = 400  # long runs on a sample of 100,000 users
 _ROWS_PER_USER = 100  # further runs on a small graph repeat the same few windows
 
 
@@ -42,12 +43,15 @@ def simulate_scope(
             held_out=held_out,
             outside_rate=build.settings.simulation.outside_rate,
             days=build.settings.windows.days,
-            rng=build.rng("training runs", scope, held_out, start),
+            rng=build.rng("training runs", scope, rows, held_out, start),
         )
         for held_out, rows in ((False, training_rows), (True, math.ceil(training_rows / 3)))
         for start in range(0, rows, _ROWS_PER_TASK)
     ]
-    adoptions = _join_runs(build.map(_simulate_runs, tasks, "Simulating"))
+    at_once, results = max(1, build.engine.memory_mb // _MB_PER_TASK), []
+    for first in range(0, len(tasks), at_once):
+        results += build.map(_simulate_runs, tasks[first : first + at_once], "Simulating")
+    adoptions = _join_runs(results)
     return adoptions.append_column("scope", pa.repeat(scope, len(adoptions)))
 
 
