@@ -171,4 +171,5 @@ def test_kept_paths_are_the_likeliest_of_all(tmp_path):
         best = sorted(map(likelihood, every), reverse=True)[:10]
         paths = cascade.paths_to(target, 10)
         assert list(map(likelihood, paths.kept)) == pytest.approx(best)
+        assert isinstance(paths.likelihood, float)  # so that all topics' rows have one type
         assert (paths.total, paths.likelihood) == pytest.approx((len(every), sum(best)))

@@ -69,7 +69,7 @@ class Cascade:
                 heapq.heappush(
                     queue, (round(so_far + least[parent], 9), -pushed, so_far, (parent, tail))
                 )
-        return Paths(kept, min(likelihood, 1), float(totals[target]))
+        return Paths(kept, min(likelihood, 1.0), float(totals[target]))
 
 
 def _unwound(tail: _Tail | None) -> list[int]:
