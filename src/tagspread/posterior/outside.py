@@ -24,8 +24,8 @@ _MOST_PERIODS = 160
 # News runs on a clock that ticks at each adoption. Its periods end at these shares of the ticks.
 _NEWS_EDGES = np.array([0, 1e-9, 1 / 80, 1 / 40, *np.arange(1, 21) / 20])
 _PHASES = 8  # stretches of the topic's life in which a community may run ahead or behind
-_FEWEST_CONTROLS = 20  # in each period
-_CONTROLS_PER_ADOPTER = 6
+_FEWEST_CONTROLS = 50  # in each period
+_CONTROLS_PER_ADOPTER = 10
 _GAP_EDGES = MINUTE * 4 ** np.arange(1, 8)
 _QUANTILES = np.arange(1, 5) / 5
 _NO_ADOPTION = 2**31

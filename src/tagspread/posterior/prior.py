@@ -38,5 +38,5 @@ PRIOR = Prior(
     shapes=np.array([_FAMILY_SHAPES[0], *_BIN_SHAPES, _FAMILY_SHAPES[-1]]),
     hazards=4.0 * 0.5 ** np.arange(26)[::-1],
     move_counts=np.array([4.0, 0.5, 0.5]),
-    variances=np.array([0.0, 0.0, 0.0, 0.0, 0.03, 0.1, 0.3, 1.0, 3.0]),
+    variances=np.array([0.0] * 12 + [0.03, 0.3, 1.0, 3.0]),
 )
