@@ -137,7 +137,7 @@ function showCaptions({ details, adopters, shares }) {
   const [span] = rowsOf(details.span);
   if (span) {
     const unseen = adopters - details.timeline.adoptions.reduce((sum, adoptions) => sum + adoptions);
-    const day = new Date(span.opens).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
+    const day = new Date(span.opens + span.width).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
     $("#bars").textContent = `Bars of ${duration(span.width)}, from ${day}.` +
       (unseen ? ` Not shown: ${plural(unseen, "adoption")} much earlier or later.` : "") +
       (details.outside ? " The outside rate is the chance that a post takes up the topic whatever its author saw." : "");
