@@ -6,8 +6,17 @@ with fitness as (
     where measure = 'untagged_share' and value < 1
 )
 
-select  -- noqa: AM04
-    w.*,
+select
+    w.user_id,
+    w.topic,
+    w.degree,
+    w.infected_count,
+    w.infected_share,
+    w.stimuli_total,
+    w.stimuli_mean,
+    w.stimuli_std,
+    w.since_first,
+    w.since_last,
     coalesce(forests.scope, '*') as scope,
     -- A repost with no stimulus came through someone whom the data do not show.
     (w.is_repost and w.stimuli_total = 0) or fitness.lacks_untagged_posts as undetermined
