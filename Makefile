@@ -1,7 +1,7 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 BIN := .venv/bin
 
-.PHONY: demo ui test lint install pins
+.PHONY: demo ui test lint docs install pins
 
 demo: install  ## Generate a study with planted mechanisms, and run it
 	$(BIN)/tagspread demo demo
@@ -17,6 +17,9 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/sqlfluff lint sql --processes 0
+
+docs: install
+	$(BIN)/python -m docs.generate
 
 install: .venv/installed
 

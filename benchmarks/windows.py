@@ -35,9 +35,7 @@ def compare(name: str, shape: Shape, folder: Path) -> None:
     with open_study(folder).connect() as connection:
         naive = timed(lambda: build_naive_windows(connection, days=7))
         print(f"  naive join {naive}")
-        print(
-            f"  {naive.wall / ours.wall:.1f} times as fast ({naive.cpu / ours.cpu:.1f} by processor)"
-        )
+        print(f"  ratio      {naive.wall / ours.wall:.1f} ({naive.cpu / ours.cpu:.1f} by processor)")
         print(f"  rows that differ: {len(differences(connection))}", flush=True)
 
 

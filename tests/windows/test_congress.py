@@ -19,7 +19,8 @@ def congress(reference_data, tagspread, tmp_path_factory):
 def test_counts_are_those_of_an_independent_implementation(congress):
     counts = """
         select count(*), count(distinct topic), count_if(stimuli_total > 0), sum(stimuli_total),
-            (select count(*) from stimuli), (select count(*) from posts), (select count(*) from follows)
+            (select count(*) from stimuli), (select count(*) from posts),
+            (select count(*) from follows)
         from ego_windows
     """
     assert congress.execute(counts).fetchall() == [
