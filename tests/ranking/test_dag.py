@@ -81,7 +81,7 @@ def test_sampled_dce_lies_within_its_stated_errors(nodes, monkeypatch):
 
 
 def test_responsibility_beyond_the_budget_is_null_from_the_lowest_dce_up(monkeypatch):
-    monkeypatch.setattr(dag_responsibility, "_WORK", 1)
+    monkeypatch.setattr(dag_responsibility, "_WORK", 20)
     rows = rank_dag(nx.DiGraph(["st", "sa", "at"]), "s", "t").to_pylist()
     assert [row["responsibility"] for row in rows] == [1 / 2, None, None]
     assert rows[-1]["responsibility_method"] == "unknown"

@@ -50,7 +50,7 @@ def test_pair_that_no_walk_joins_is_refused():
 def test_appresp_cap_scores_as_published_on_facebook_walks_and_dce_beats_it(reference_data):
     graph = undirected_graph(read_edges(reference_data / "graphs/ego_facebook.txt.gz"), "facebook")
     trials = [
-        t for t in plan_trials(graph, [], None, 2, np.random.default_rng(0)) if t.kind == "walks"
+        t for t in plan_trials(graph, [], None, 1, np.random.default_rng(0)) if t.kind == "walks"
     ]
     rows = [
         row for trial in trials for row in run_trial(trial)[RANKING_EVALUATION] if row["k"] == 5

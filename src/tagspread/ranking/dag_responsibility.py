@@ -46,7 +46,7 @@ def dag_responsibilities(dag: Dag, priorities: Floats, effort: float) -> Respons
         if work <= 0:
             break
         pins = _pin_path(graph, arc, arc_into, arc_out_of)
-        cut, size, spent = _minimum_cut(graph, arc, pins, len(dag.tails))
+        cut, size, spent = _minimum_cut(graph, arc, pins, len(dag.tails), int(work))
         work -= spent
         sizes.append(size)
         if size < len(dag.tails):
@@ -93,7 +93,7 @@ def _search(graph: _Graph, arc: int, size: int, allowance: int) -> tuple[Flags, 
         pins[0], pins[-1], pins[graph.heads[arc]] = _NEAR, _FAR, _FAR
         for vertex in pinned[: depth + 1]:
             pins[vertex] = _NEAR if vertex <= graph.tails[arc] else _FAR
-        cut, bound, spent = _minimum_cut(graph, arc, pins, size)
+        cut, bound, spent = _minimum_cut(graph, arc, pins, size, allowance - work)
         work += spent
         if bound >= size:
             continue
@@ -108,7 +108,7 @@ def _search(graph: _Graph, arc: int, size: int, allowance: int) -> tuple[Flags, 
                 tasks.append((depth + 1, graph.tails[step], graph.tails[step], last))
             elif not backwards and graph.tails[step] == end:
                 tasks.append((depth + 1, graph.heads[step], first, graph.heads[step]))
-    return best, size, len(tasks) == 0, work
+    return best, size, work < allowance, work
 
 
 @kernel
@@ -125,10 +125,12 @@ def _spared(graph: _Graph, cut: Flags) -> tuple[Flags, Flags]:
 
 
 @kernel
-def _minimum_cut(graph: _Graph, arc: int, pins: Integers, enough: int) -> tuple[Flags, int, int]:
+def _minimum_cut(
+    graph: _Graph, arc: int, pins: Integers, enough: int, allowance: int
+) -> tuple[Flags, int, int]:
     """The fewest other arcs that part the pins, how many those are, and the work.
 
-    Where they would be `enough` or more, or no cut exists, the number is `enough`.
+    The number is `enough` where it is no less, no cut exists, or the allowance runs out.
     """
     flows = np.zeros(len(graph.tails), np.int64)
     via = np.empty(len(pins), np.int64)
@@ -148,7 +150,7 @@ def _minimum_cut(graph: _Graph, arc: int, pins: Integers, enough: int) -> tuple[
             flows[step] += 1 if forwards else -1
             limited |= graph.can_fail[step] or not forwards
             vertex = graph.tails[step] if forwards else graph.heads[step]
-        if not limited:
+        if not limited or work >= allowance:
             break
     return cut, enough, work
 

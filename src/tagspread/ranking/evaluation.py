@@ -9,7 +9,9 @@ import numpy as np
 import pyarrow as pa
 
 from tagspread.errors import InputError
+from tagspread.ranking.effects import trace_effects
 from tagspread.ranking.history import Floats, History
+from tagspread.ranking.incidence import reduce
 from tagspread.ranking.measures import Method, rank, resp_cap
 from tagspread.ranking.rows import Row
 from tagspread.ranking.walks import paths_in_sample, walk_traces
@@ -27,8 +29,8 @@ ALPHAS = tuple(tenths / 10 for tenths in range(11))
 
 _STEPS = 18
 _WALKS = (349, 213)
-_SAMPLE_PATHS = 300  # the last walk overshoots this, towards the paper's 442
-_GAINS_EFFORT = 0.5  # four times the samples that effort 0 draws
+_SAMPLE_PATHS = 200  # the last walk overshoots this, towards the paper's 442
+_STRATEGY_EFFORT, _GAINS_EFFORT = 0.25, 1.0
 
 _CIRCLES, _CIRCLE_SIZE, _EGO_SIZE = 40, 15, 300
 
@@ -128,19 +130,15 @@ def run_trial(trial: Trial) -> dict[Table, list[Row]]:
     """Gains come from one run of DCE, and the strategy `dce` from an independent, shorter one."""
     traces = _regenerate(trial)
     edges = History.from_paths(traces).edges(Method.chance)
-    by_name = [("sender", "ascending"), ("receiver", "ascending")]
-    long, short = (
-        rank(edges, Method(effort=effort), trial.rng).sort_by(by_name)
-        for effort in (_GAINS_EFFORT, 0)
-    )
-    names = ("capability", "nresp", "appresp", "responsibility", "resp_cap")
-    scores = {name: long[name].to_numpy() for name in names}
-    gains = long["dce"].to_numpy()
+    by_name = [("sender", "ascending"), ("receiver", "ascending")]  # the participants' own order
+    ranking = rank(edges, Method(effort=_STRATEGY_EFFORT), trial.rng).sort_by(by_name)
+    truth = trace_effects(*reduce(edges), edges.chances, _GAINS_EFFORT, trial.rng)
+    names = ("capability", "nresp", "appresp", "responsibility", "resp_cap", "dce")
+    scores, gains = {name: ranking[name].to_numpy() for name in names}, truth.dce
     scores |= {
         "nresp_cap": resp_cap(scores["nresp"], scores["capability"], Method.alpha),
         "appresp_cap": resp_cap(scores["appresp"], scores["capability"], Method.alpha),
         "random": np.zeros(len(gains)),  # all tie, so every order counts alike
-        "dce": short["dce"].to_numpy(),
     }
     key = {"history": trial.history, "repeat": trial.repeat}
     published = _PUBLISHED if _is_facebook(trial.graph) else {}
@@ -148,7 +146,7 @@ def run_trial(trial: Trial) -> dict[Table, list[Row]]:
         "graph": trial.graph.name,
         "edges": len(gains),
         "traces": len(traces),
-        "dce_method": max(long["dce_method"].to_pylist()),
+        "dce_method": "exact" if truth.exact.all() else "sampled",
         "appresp_optimal": float(np.mean(scores["appresp"] == scores["responsibility"])),
     }
     rows = [

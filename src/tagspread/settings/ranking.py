@@ -10,7 +10,7 @@ class EvaluationSettings(Section):
 
     graph: str | None = Field(
         None,
-        description="An edge list to walk on, read as undirected. The paper's is SNAP's"
+        description="An undirected edge list, relative to the study. The paper's is SNAP's"
         " ego-Facebook. By default a clustered graph is generated.",
     )
     pairs: list[tuple[str, str]] = Field(
