@@ -9,6 +9,14 @@ ego_posts as (
     semi join egos on posts.author_id = egos.user_id
 ),
 
+ego_tagged as (
+    select
+        topic_posts.author_id,
+        topic_posts.posted_at
+    from topic_posts
+    semi join egos on topic_posts.author_id = egos.user_id
+),
+
 timing as (
     select
         -- Time zones are offset by quarters of an hour, so this holds for local dates and hours.
@@ -27,8 +35,7 @@ first_untagged as (
         ego_posts.author_id,
         min(ego_posts.posted_at) as posted_at
     from ego_posts
-    anti join topic_posts
-        on ego_posts.author_id = topic_posts.author_id and ego_posts.posted_at = topic_posts.posted_at
+    anti join ego_tagged using (author_id, posted_at)
     group by ego_posts.author_id
 ),
 

@@ -7,6 +7,8 @@ from tagspread.posterior.likelihood import TYPES
 from tagspread.posterior.prior import PRIOR, Prior
 from tagspread.posterior.sampler import Draws, State, run_chain
 
+_WARM_UP = 200  # sweeps, however few draws are asked for
+
 
 def sample_posterior(
     evidence: Evidence, draws: int, rng: np.random.Generator, prior: Prior = PRIOR
@@ -16,13 +18,14 @@ def sample_posterior(
     Chains that stay apart widen the intervals, where one alone would be confidently wrong.
     """
     each = draws // 2
+    warm_up = max(_WARM_UP, each // 3)
     chains = []
     for contagious in (False, True):
         state = _start(evidence, prior, contagious)
         if contagious:
-            run_chain(evidence, prior, state, each // 8, True, _room(evidence, 0), rng)
+            run_chain(evidence, prior, state, warm_up // 3, True, _room(evidence, 0), rng)
         chains.append(_room(evidence, each))
-        run_chain(evidence, prior, state, each + each // 3, False, chains[-1], rng)
+        run_chain(evidence, prior, state, warm_up + each, False, chains[-1], rng)
     return chains
 
 

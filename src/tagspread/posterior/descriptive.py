@@ -15,9 +15,11 @@ _Z = ndtri(0.975)
 
 
 def exposure_curve(audience: Audience, topic: Topic, exposure: Exposure) -> pa.Table:
-    """Egos with no posts could not have been seen to adopt, and are left out."""
-    egos = np.bincount(exposure.ever_infected[audience.posts > 0])[::-1].cumsum()[::-1]
-    adopters = np.bincount(exposure.ever_infected[topic.adopter], minlength=len(egos))
+    """An ego who never adopts counts up to their last post, after which nothing would show."""
+    reached = exposure.withstood.copy()
+    reached[topic.adopter] = exposure.ever_infected[topic.adopter]
+    egos = np.bincount(reached[audience.posts > 0])[::-1].cumsum()[::-1]
+    adopters = np.bincount(reached[topic.adopter], minlength=len(egos))
     centre = (adopters + _Z**2 / 2) / (egos + _Z**2)
     margin = _Z * np.sqrt(adopters * (egos - adopters) / egos + _Z**2 / 4) / (egos + _Z**2)
     chance = adopters / egos

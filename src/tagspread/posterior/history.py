@@ -27,6 +27,7 @@ class Exposure(NamedTuple):
     stimuli: NDArray[np.int32]
     infected: NDArray[np.int32]
     ever_infected: NDArray[np.int32]  # followees who had used the topic, however long ago
+    withstood: NDArray[np.int32]  # the same, at the last untagged post
     last_stimulus_at: NDArray[np.int64]
     last_post_at: NDArray[np.int64]  # the last untagged one
     last_look: NDArray[np.int64]
@@ -112,13 +113,14 @@ def replay(
             control_count += exposed or not audience.post_is_repost[post]
             next_sampled += 1
         at_risk += 1
-        seen.last_post_at[ego] = now
+        seen.last_post_at[ego], seen.withstood[ego] = now, seen.ever_infected[ego]
     return History(looks[:look_count], seen, controls[:control_count])
 
 
 @kernel
 def _unexposed(egos: int) -> Exposure:
     return Exposure(
+        np.zeros(egos, np.int32),
         np.zeros(egos, np.int32),
         np.zeros(egos, np.int32),
         np.zeros(egos, np.int32),

@@ -198,7 +198,7 @@ EXPOSURE_CURVES = Table(
     columns=(
         TOPIC,
         Column("infected_count", "integer", "Followees who had used the topic."),
-        Column("egos", "bigint", "Egos with posts, adopters or not, who got there unadopted."),
+        Column("egos", "bigint", "Egos who reached that count by their adoption or last post."),
         Column("adopters", "bigint", "Those of them who adopted at that count."),
         *_estimate("chance", "`adopters` / `egos`, with Wilson's interval."),
     ),
