@@ -2,9 +2,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
-
 from benchmarks.validation.confounders import NO_CONTAGION, plant_outside
 from benchmarks.validation.worlds import block_setting, fit_blind, outcomes, published_run
+
 from tagspread.posterior.in_memory import posterior_of
 from tagspread.settings import Settings
 from tagspread.simulation.network import clustered_network

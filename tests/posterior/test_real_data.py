@@ -11,7 +11,9 @@ def fitted(tagspread, study, posts, follows, settings=""):
     return open_study(study)
 
 
-def test_holidays_and_weekly_habits_in_congress_are_spontaneous(reference_data, tagspread, tmp_path):
+def test_holidays_and_weekly_habits_in_congress_are_spontaneous(
+    reference_data, tagspread, tmp_path
+):
     data = reference_data / "congress_2015"
     settings = "[posterior]\nmax_topics = 0\n[topics]\n" + "".join(f"{t} = []\n" for t in HOLIDAYS)
     study = fitted(tagspread, tmp_path, data / "tweets.csv.gz", data / "follows.csv.gz", settings)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tagspread.posterior.likelihood import FIRST_COMPLEX, IMMUNE, PHI_EDGES
+from tagspread.posterior.sampler import COMPLEX, SIMPLE, SPONTANEOUS
 from tagspread.simulation.cascade import MECHANISMS
 
 _TAILS = (0.025, 0.975)
@@ -51,6 +53,20 @@ def with_margin(shares: Estimate) -> Estimate:
     return Estimate(shares.mean, low, high)
 
 
+def one_followee_suffices(weights: NDArray[np.float64], degree: NDArray[np.int64]) -> bool:
+    """Whether the first infected followee meets nearly every threshold, given the type weights."""
+    met = np.clip((1 / np.maximum(degree, 1)[:, None] - PHI_EDGES[:-1]) / np.diff(PHI_EDGES), 0, 1)
+    return bool(np.average(met.mean(axis=0), weights=weights[FIRST_COMPLEX:IMMUNE]) > 0.9)
+
+
+def either_contagion(shares: Estimate) -> Estimate:
+    """Such thresholds are the same thing as simple contagion with β of 1, so allow for either."""
+    low, high = shares.low.copy(), shares.high.copy()
+    low[COMPLEX] = 0
+    high[SIMPLE] = max(high[SIMPLE], 1 - low[SPONTANEOUS])
+    return Estimate(shares.mean, low, high)
+
+
 def visible_share(coverage: float, observed_followees: float) -> float:
     """Roughly how much of the true contagion shows through the observed followees.
 
@@ -65,7 +81,7 @@ def judge(
 ) -> Verdict:
     """A verdict that stands even if the contagion that is not `visible` is added."""
     verdict, reason = _by_intervals(shares, mixed_width)
-    could_lead = {"spontaneous": 1 - shares.low[-1], "mixed": shares.low[:-1].max()}
+    could_lead = {"spontaneous": 1 - shares.low[SPONTANEOUS], "mixed": shares.low[:-1].max()}
     if censored_share > 0.5:
         verdict, reason = CENSORED
     elif could_lead.get(verdict, 0) > visible / 2:
@@ -87,7 +103,7 @@ def _by_intervals(shares: Estimate, mixed_width: float) -> Verdict:
         return Verdict(
             "mixed", "The shares are well determined, and none is surely above one half."
         )
-    if shares.high[-1] < 0.5:
+    if shares.high[SPONTANEOUS] < 0.5:
         return Verdict(
             "undetermined",
             "Followees explain most adoptions, but the intervals are too wide to say whether by"
