@@ -5,9 +5,27 @@ select
     topic_fits.q,
     adoptions.adopted_at,
     forest.mechanism as forest_mechanism,
-    ego_windows.* exclude (user_id, topic, adopted_at),
-    classifications.* exclude (user_id, topic),
-    thresholds.* exclude (user_id, topic)
+    ego_windows.degree,
+    ego_windows.infected_count,
+    ego_windows.infected_share,
+    ego_windows.stimuli_total,
+    ego_windows.stimuli_mean,
+    ego_windows.stimuli_std,
+    ego_windows.since_first,
+    ego_windows.since_last,
+    ego_windows.cut_short,
+    ego_windows.is_repost,
+    classifications.mechanism,
+    classifications.p_simple,
+    classifications.p_complex,
+    classifications.p_spontaneous,
+    classifications.outside_chance,
+    thresholds.observed_followees,
+    thresholds.stimuli_before,
+    thresholds.stimuli_at_adoption,
+    thresholds.infected_at_adoption,
+    thresholds.threshold_low,
+    thresholds.threshold_high
 from topics
 left join topic_fits on topics.topic = topic_fits.topic
 left join adoptions on adoptions.topic = $topic and adoptions.user_id = $user_id

@@ -48,7 +48,10 @@ select
     strftime(posts.posted_at, '%Y-%m-%d %H:%M:%S') as posted_at,
     shown.what,
     coalesce('@' || users.handle, posts.author_id) as author,
-    (select count(*) from seen where seen.posted_at < posts.posted_at) as stimuli_before,
+    (
+        select count(*) from seen
+        where seen.posted_at < posts.posted_at
+    ) as stimuli_before,
     (
         select count(distinct seen.followee_id) from seen
         where seen.posted_at < posts.posted_at

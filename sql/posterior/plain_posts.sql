@@ -8,4 +8,4 @@ from (
     union all by name
     select 'post' as kind
     where false
-)
+) as completed

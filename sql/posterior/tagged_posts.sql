@@ -1,7 +1,7 @@
 -- One row per post of each of $topics, by anyone. Topics are numbered from 0 as they are listed.
 with chosen as (
     select
-        unnest(cast($topics as varchar [])) as topic,
+        unnest(cast($topics as varchar[])) as topic,
         cast(unnest(range(len($topics))) as integer) as topic_number
 )
 

@@ -17,17 +17,16 @@ ego_tagged as (
     semi join egos on topic_posts.author_id = egos.user_id
 ),
 
+-- Time zones are offset by quarters of an hour, so local dates and hours are caught too.
 timing as (
-    select
-        -- Time zones are offset by quarters of an hour, so this holds for local dates and hours.
-        bool_and(epoch_ms(posted_at) % 900000 = 0) and sum(posts) > 2 * count(*) as is_coarse
+    select bool_and(epoch_ms(posted_at) % 900000 = 0) and sum(posts) > 2 * count(*) as is_coarse
     from (
         select
             posted_at,
             count(*) as posts
         from ego_posts
         group by posted_at
-    )
+    ) as instants
 ),
 
 first_untagged as (
@@ -35,7 +34,8 @@ first_untagged as (
         ego_posts.author_id,
         min(ego_posts.posted_at) as posted_at
     from ego_posts
-    anti join ego_tagged using (author_id, posted_at)
+    anti join ego_tagged
+        on ego_posts.author_id = ego_tagged.author_id and ego_posts.posted_at = ego_tagged.posted_at
     group by ego_posts.author_id
 ),
 
@@ -86,6 +86,6 @@ select
         when
             row_number() over (order by sizes.ego_adopters desc, sizes.topic asc) > $max_topics
             and not list_contains($named::varchar[], sizes.topic)
-            then format('Not fitted: it is not among the {} largest topics, nor named.', $max_topics)
+            then format('Not fitted: not among the {} largest topics, nor named.', $max_topics)
     end as obstacle
 from sizes, timing, timelines

@@ -11,7 +11,22 @@ with forest as (
 )
 
 select
-    verdicts.*,
+    verdicts.topic,
+    verdicts.adopters,
+    verdicts.ego_adopters,
+    verdicts.followee_coverage,
+    verdicts.repost_share,
+    verdicts.verdict,
+    verdicts.reason,
+    verdicts.simple,
+    verdicts.simple_low,
+    verdicts.simple_high,
+    verdicts.complex,
+    verdicts.complex_low,
+    verdicts.complex_high,
+    verdicts.spontaneous,
+    verdicts.spontaneous_low,
+    verdicts.spontaneous_high,
     forest.forest_simple,
     forest.forest_complex,
     forest.forest_spontaneous

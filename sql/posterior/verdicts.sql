@@ -1,6 +1,10 @@
 -- One row per topic: its size, and the posterior's answer or the reason that there is none.
 select
-    topic_screening.* exclude (obstacle),
+    topic_screening.topic,
+    topic_screening.adopters,
+    topic_screening.ego_adopters,
+    topic_screening.followee_coverage,
+    topic_screening.repost_share,
     coalesce(topic_fits.verdict, 'undetermined') as verdict,
     coalesce(topic_screening.obstacle, topic_fits.reason) as reason,
     topic_fits.simple,

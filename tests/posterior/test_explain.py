@@ -50,7 +50,8 @@ def test_unknown_user_topic_or_adoption_is_named_in_the_error(study, adoption):
     with pytest.raises(InputError, match="No post in the study has #nothing"):
         explain_adoption(study, adoption["user_id"], "Nothing")
     [row] = study.sql(
-        "select user_id from users except select user_id from adoptions where topic = $topic limit 1",
+        "select user_id from users except select user_id from adoptions where topic = $topic"
+        " limit 1",
         topic=topic,
     ).to_pylist()
     with pytest.raises(InputError, match=f"never used #{topic}"):

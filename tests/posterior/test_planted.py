@@ -7,7 +7,9 @@ from benchmarks.validation.worlds import block_setting, fit_blind, outcomes, pub
 
 from tagspread.posterior.in_memory import posterior_of
 from tagspread.settings import Settings
+from tagspread.simulation.activity_driven import simulate
 from tagspread.simulation.network import clustered_network
+from tagspread.simulation.traits import Traits
 from tagspread.tables import declared_tables
 
 
@@ -35,10 +37,24 @@ def only_topic(tables):
     return row
 
 
-@pytest.mark.parametrize(("share", "verdict"), [(0, "simple"), (1, "complex")])
+def alike(network, is_complex, beta, q=1.0):
+    rng, ones = np.random.default_rng(1), np.ones(network.size)
+    traits = Traits(
+        rng.lognormal(2, 0.8, network.size), is_complex * ones > 0, beta * ones, ones / 4
+    )
+    return simulate(network, traits, rng, q=q)
+
+
+def test_adopting_at_the_first_stimulus_is_not_called_complex(network):
+    [outcome] = outcomes(network, [alike(network, False, beta=1.0)])
+    assert outcome.verdict != "complex"
+    assert outcome.covered.all()
+
+
+@pytest.mark.parametrize("verdict", ["simple", "complex"])
 @pytest.mark.parametrize("q", [1, 0.3])
-def test_pure_contagion_is_named_and_its_q_found(network, share, verdict, q):
-    tables = fit_blind(network, [published_run(network, np.random.default_rng(1), share, q)])
+def test_pure_contagion_is_named_and_its_q_found(network, verdict, q):
+    tables = fit_blind(network, [alike(network, verdict == "complex", 0.02, q)])
     [fit] = tables["topic_fits"].to_pylist()
     assert fit["verdict"] == verdict
     assert fit["q"] == pytest.approx(q, abs=0.1)
@@ -78,7 +94,7 @@ def test_contagion_seen_through_a_tenth_of_followees_is_not_spontaneous(network)
     assert outcome.verdict == "undetermined"
 
 
-def test_row_order_and_other_topics_being_left_out_change_nothing(small):
+def test_a_fit_depends_on_neither_row_order_nor_which_others_are_fitted(small):
     posts, tagged, follows = small
     both = pa.concat_tables([tagged, tagged.set_column(0, "topic", pa.repeat("b", len(tagged)))])
     rng = np.random.default_rng(0)

@@ -17,7 +17,9 @@ from tagspread.posterior.verdict import (
     CENSORED,
     Estimate,
     Verdict,
+    either_contagion,
     judge,
+    one_followee_suffices,
     visible_share,
     with_margin,
 )
@@ -77,8 +79,11 @@ class Fitter:
         chains = sample_posterior(evidence, self.settings.draws, rng)
         draws = _pooled(chains)
         shares = with_margin(Estimate.of(draws.shares, draws.causes.mean(axis=0)))
-        followees = float(np.median(self.audience.degree[task.topic.adopter]))
-        visible, censored = visible_share(task.coverage, followees), 1 - explained / adopters
+        degree = self.audience.degree[task.topic.adopter]
+        if one_followee_suffices(draws.weights.mean(axis=0), degree):
+            shares = either_contagion(shares)
+        visible = visible_share(task.coverage, float(np.median(degree)))
+        censored = 1 - explained / adopters
         verdict = judge(shares, task.coverage, visible, censored, self.settings.mixed_width)
         summary = counts | _words(verdict) | Estimate.of(draws.q[:, None]).columns("q")
         for index, mechanism in enumerate(MECHANISMS):
