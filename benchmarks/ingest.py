@@ -27,32 +27,51 @@ import duckdb
 import orjson
 import pyarrow as pa
 import pyarrow.parquet as pq
+from tests.ingest.studies import run_ingest
 
 from benchmarks.measuring import Timing, timed
-from tests.ingest.studies import run_ingest
 
 FIRST_ID = 10**18
 START = 1_546_300_800
 ACCOUNTS = 100_000
 SMALL_FILES = 10_000
-WORDS = "the of people today vote café new &amp; great news 😀 now time see world".split()
+WORDS = [
+    "the",
+    "of",
+    "people",
+    "today",
+    "vote",
+    "café",
+    "new",
+    "&amp;",
+    "great",
+    "news",
+    "😀",
+    "now",
+    "time",
+    "see",
+    "world",
+]
 
 # The fields that the API sends and no study needs. They make up most of a tweet's 3 kB.
 PROFILE = {
     **dict.fromkeys(["name", "location", "time_zone", "translator_type"], "Lorem ipsum"),
     "description": "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor",
     "created_at": "Mon Mar 02 10:00:00 +0000 2009",
-    **{f"{name}_count": 1234 for name in "followers friends listed favourites statuses".split()},
+    **{
+        f"{name}_count": 1234
+        for name in ["followers", "friends", "listed", "favourites", "statuses"]
+    },
     **dict.fromkeys(["protected", "verified", "geo_enabled", "contributors_enabled"], False),
     **dict.fromkeys(["is_translator", "default_profile", "default_profile_image"], False),
     **dict.fromkeys(["url", "utc_offset", "following", "follow_request_sent", "notifications"]),
     **{
         f"profile_{name}_color": "C0DEED"
-        for name in "background link sidebar_border sidebar_fill text".split()
+        for name in ["background", "link", "sidebar_border", "sidebar_fill", "text"]
     },
     **{
         f"profile_{name}": "https://images.example/profile_images/123456789012345678/abcdefgh.jpg"
-        for name in "image_url image_url_https background_image_url banner_url".split()
+        for name in ["image_url", "image_url_https", "background_image_url", "banner_url"]
     },
 }
 TWEET = {
@@ -61,9 +80,9 @@ TWEET = {
     **dict.fromkeys(["geo", "coordinates", "place", "contributors", "in_reply_to_screen_name"]),
     **{
         f"in_reply_to_{name}": None
-        for name in "status_id status_id_str user_id user_id_str".split()
+        for name in ["status_id", "status_id_str", "user_id", "user_id_str"]
     },
-    **{f"{name}_count": 0 for name in "quote reply retweet favorite".split()},
+    **{f"{name}_count": 0 for name in ["quote", "reply", "retweet", "favorite"]},
     "filter_level": "low",
     "lang": "en",
 }
@@ -133,7 +152,9 @@ def v2_page(first: int) -> dict[str, object]:
                 "hashtags": [{"start": 0, "end": 9, "tag": t} for t in tags],
                 "urls": [LINK],
             },
-            "public_metrics": {f"{name}_count": 1 for name in "retweet reply like quote".split()},
+            "public_metrics": {
+                f"{name}_count": 1 for name in ["retweet", "reply", "like", "quote"]
+            },
             "lang": "en",
             "source": "Twitter for Android",
             **({"referenced_tweets": links} if links else {}),
@@ -142,7 +163,7 @@ def v2_page(first: int) -> dict[str, object]:
     def user(number: int) -> dict[str, object]:
         author, _, _ = content(number)
         names = ("name", "location", "description", "profile_image_url", "verified", "protected")
-        counts = {f"{name}_count": 1 for name in "followers following tweet listed".split()}
+        counts = {f"{name}_count": 1 for name in ["followers", "following", "tweet", "listed"]}
         profile = {name: PROFILE[name] for name in names}
         return {"id": str(author), "username": f"user{author}", "public_metrics": counts, **profile}
 
@@ -299,16 +320,10 @@ def write_table(path: Path, posts: int) -> None:
 
 def compare_tables(folder: Path, posts: int) -> None:
     for suffix in ("csv", "parquet"):
-<<<<<<< Updated upstream
         path = folder / f"posts.{suffix}"
         write_table(path, posts)
         measure(f"{posts:,} in {suffix}", partial(ingest, path, folder / suffix))
         path.unlink()
-=======
-        measure(
-            f"{posts:,} in {suffix}", partial(ingest, folder / f"posts.{suffix}", folder / suffix)
-        )
->>>>>>> Stashed changes
 
 
 CASES = {

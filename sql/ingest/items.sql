@@ -2,7 +2,7 @@
 with screened as (
     select
         *,
-        item in ('post', 'original') as is_post,
+        item in ('post', 'original', 'long form') as is_post,
         -- Nearly all ids are digits, and one look at them spares each the rules for ids.
         regexp_full_match(
             concat(post_id, author_id, reposted_post_id, reposted_author_id, follower_id, followee_id),
@@ -60,6 +60,8 @@ described as (
             when is_post and post_id is null and lacks_post_id is not true then 'no post id'
             when item = 'post' and author_id is null and lacks_author is not true then 'no author'
             when item = 'post' and posted_at is null then 'no time'
+            when item = 'post' and instant is null and regexp_full_match(posted_at, '[34]\d{4}([.,]\d+)?')
+                then 'the time is a spreadsheet''s serial number; format the column as a date'
             when item = 'post' and is_plausible(coalesce(instant, month_first_at)) is not true
                 then 'the time ' || to_json(posted_at[:40]) || ' cannot be read'
             when plain and author_id is distinct from handle then null
@@ -81,6 +83,7 @@ judged as (
                 then
                     case
                         when coalesce(post_id, author_id) is not null then flaw
+                        when regexp_matches(json, '"(text|full_text|username)"\s*:') then flaw
                         when not list_has_any(json_keys(mended(json)), getvariable('notice_keys'))
                             then flaw
                     end
@@ -95,7 +98,7 @@ select
     line,
     case
         when rounded is not null then 'rounded'
-        when flaw is not null and item in ('original', 'author') then 'context'
+        when flaw is not null and item in ('original', 'author', 'long form') then 'context'
         when reason is not null then 'rejected'
         when flaw is not null then 'notice'
         else item
@@ -117,7 +120,7 @@ select
         when kind <> 'repost' then coalesce(tags, tags_in(text))
         when reposted_tags is not null then reposted_tags
         when reposted_text is not null then tags_in(unescaped(reposted_text))
-        else uncut(coalesce(tags, tags_in(text)), text)
+        else uncut_tags(tags, text)
     end as tags,
     reposted_tags is not null or reposted_text is not null as has_original,
     reposted_post_id,

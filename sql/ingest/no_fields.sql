@@ -2,7 +2,7 @@
 select
     null::bigint as source,
     null::bigint as line,
-    -- post, follow, account, notice; or context: an original that is reposted, or an author
+    -- post, follow, account or notice; or, as context for posts, original, author or long form
     null::varchar as item,
     -- The record's text, to tell notices from faults where the fields come out empty.
     null::varchar as json,

@@ -8,6 +8,11 @@ with carried as (
     union all
     select
         post_id,
+        tag
+    from long_forms
+    union all
+    select
+        post_id,
         unnest(tags) as tag
     from accepted_posts
     anti join inherited_tags using (post_id)

@@ -24,11 +24,11 @@ create macro parsed(record, structure) as coalesce(
 
 -- Ids -------------------------------------------------------------------------------------------
 
--- A cell, or null if it is blank or holds what R, pandas or a database writes for nothing.
+-- A cell, or null if it is blank or holds what R, pandas, SQL or a spreadsheet write for nothing.
 create macro filled(cell) as case
     when cell is null or cell = '' then null
     when not regexp_matches(cell, '^[^\w@]|^[Nn]') and ascii(cell[-1]) between 33 and 126 then cell
-    when not regexp_full_match(trim(cell), '\s*|NA|#?N/A|nan|NaN|<NA>|None|NULL|null|\\N')
+    when not regexp_full_match(trim(cell), '\s*|NA|#?N/A|n/a|nan|NaN|<NA>|None|NULL|null|#[A-Z/0]+[!?]|\\N')
         then regexp_replace(trim(cell), '^\s+|\s+$', '', 'g')
 end;
 
@@ -89,10 +89,10 @@ create macro counted_instant(digits) as case length(split_part(digits, '.', 1))
     when 8 then try_strptime(digits, '%Y%m%d')::timestamptz
     when 9 then to_timestamp(digits::double)
     when 10 then to_timestamp(digits::double)
-    when 13 then make_timestamptz((digits::decimal(18, 3) * 1000)::bigint)
+    when 13 then make_timestamptz(digits[:13]::bigint * 1000)
     when 14 then try_strptime(digits, '%Y%m%d%H%M%S')::timestamptz
-    when 16 then make_timestamptz(digits::bigint)
-    when 19 then make_timestamptz(try_cast(digits as bigint) // 1000)
+    when 16 then make_timestamptz(digits[:16]::bigint)
+    when 19 then make_timestamptz(digits[:16]::bigint)
 end;
 
 create macro is_year_last(written) as
@@ -136,14 +136,17 @@ create macro tags_in(body) as case
 end;
 
 -- A repost's text is cut at a fixed length, and a tag just before the ellipsis may be a stump.
-create macro uncut(tags, body) as case
-    when contains(body, '…')
-        then list_filter(
-            tags,
-            lambda tag: len(string_split(replace(body, '＃', '#'), '#' || tag || '…')) - 1
-            < len(list_filter(tags, lambda other: other = tag))
-        )
-    else tags
+create macro without_stumps(body) as
+regexp_replace(body, '[#＃][\pL\pM\p{Nd}_]+…', '…', 'g');
+
+create macro uncut_tags(entities, body) as case
+    when body is null or not contains(body, '…') then coalesce(entities, tags_in(body))
+    when entities is null then tags_in(without_stumps(body))
+    else list_filter(
+        entities,
+        lambda tag: not contains(body, tag || '…')
+        or list_contains(tags_in(without_stumps(body)), tag)
+    )
 end;
 
 -- A cell of hashtags: a JSON list, a list of entities as Python or R prints it, or plain words.

@@ -13,13 +13,13 @@ with items as (
 facts as (
 select
     source,
-    count(*) filter (where item not in ('original', 'author', 'context')) as records,
+    count(*) filter (where item not in ('original', 'author', 'long form', 'context')) as records,
     count(*) filter (where item = 'post') as post_items,
     count(*) filter (where item = 'follow') as follow_items,
     count(*) filter (where item = 'account') as accounts,
     count(*) filter (where item = 'notice') as notices,
     count(*) filter (where item = 'post' and date_only) as dates_only,
-    count(*) filter (where item = 'post' and author_id is null) as authorless,
+    count(*) filter (where item in ('post', 'long form') and author_id is null) as authorless,
     count(*) filter (where item = 'account' and owner_id is null) as ownerless,
     min(author_id) filter (where item = 'account') as first_account,
     min(line) filter (where item = 'rounded') as rounded_line,
@@ -38,7 +38,7 @@ group by source
 )
 
 select
-    parsed_sources.* replace (skipped_because::varchar as skipped_because),
+    parsed_sources.* exclude (header, mapped) replace (skipped_because::varchar as skipped_because),
     facts.* exclude (source) replace (
         coalesce(records, 0) as records,
         coalesce(post_items, 0) as post_items,

@@ -69,3 +69,8 @@ def tweet(post_id, author_id=1, text="hello", tags=(), second=0, **more):
         "entities": {"hashtags": [{"text": tag} for tag in tags]},
         **more,
     }
+
+
+def table(*rows, header="post_id,author_id,posted_at,text"):
+    """A CSV table of these lines."""
+    return "".join(f"{line}\n" for line in (header, *rows))

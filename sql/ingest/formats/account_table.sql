@@ -4,9 +4,11 @@ select
     line,
     fault,
     case
-        when concat(author_id, handle).trim() = '' or author_id[1] = '#' then 'notice'
+        when trim(concat(author_id, handle, follower_id, followee_id)) = '' or author_id[1] = '#' then 'notice'
         else 'account'
     end as item,
-    author_id,
-    filled(handle) as handle
+    coalesce(author_id, follower_id, followee_id) as author_id,
+    filled(handle) as handle,
+    case when follower_id is not null then true when followee_id is not null then false end
+        as lists_followers
 from records

@@ -3,10 +3,11 @@ with cells as (
     select
         * replace (
             filled(posted_at) as posted_at,
-            lower(kind) as kind,
+            lower(trim(kind)) as kind,
             -- twarc-csv writes a line break as a backslash and an n.
             case
                 when getvariable('format') = 'twarc-csv' then replace(text, '\n', chr(10))
+                when starts_with(text, ' ') or ends_with(text, ' ') then nullif(trim(text), '')
                 else nullif(text, '')
             end as text
         ),
@@ -40,7 +41,7 @@ select
     end as posted_at,
     text,
     case when filled(hashtags) is not null then listed_tags(trim(hashtags)) end as tags,
-    lower(is_repost) in ('true', 't', '1', 'yes')
+    lower(trim(is_repost)) in ('true', 't', '1', 'yes')
     or kind in ('repost', 'retweet', 'retweeted', 'reblog')
     or coalesce(nullif(nullif(filled(reposted_author_id), '0'), '-1'), credited) is not null
         as is_repost,

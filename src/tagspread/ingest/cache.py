@@ -1,6 +1,6 @@
 """Items kept between runs, so that a file is parsed once.
 
-An entry is a folder with the items of a batch of files, and a manifest that says which. The manifest
+An entry is a folder with the items of a batch of files, and a manifest of those files. The manifest
 is written last, so a folder without one is the remains of a killed run.
 """
 

@@ -19,8 +19,8 @@ USUAL_NAMES = {
     " from_user_id",
     "handle": "author_username user_screen_name screen_name author_handle user_handle handle"
     " user_username username acct account_address from_user author user account",
-    "posted_at": "posted_at timestamp_utc created_at tweet_created_at created_utc datetime timestamp"
-    " tweet_time published_at date_created created date time",
+    "posted_at": "posted_at timestamp_utc created_at tweet_created_at created_utc datetime"
+    " timestamp tweet_time published_at date_created created date time",
     "text": "full_text text tweet_text raw_content content tweet post_text message body post",
     "hashtags": "hashtags entities_hashtags hashtag tags tag",
     "kind": "kind tweet_type post_type",
@@ -68,53 +68,74 @@ COLLECTORS = {
 TAGS_FROM_TEXT = (formats.RTWEET, formats.MINET)
 
 
+# A format, and the place of each of its columns.
+Found = tuple[Format, dict[str, int]]
+
+
 @dataclass(frozen=True)
 class Reading:
     """A source's format, and the way to read its records."""
 
     format: Format
     read: Callable[[], Iterator[pa.Table]]
+    header: Sequence[str] = ()
 
 
 def recognise_table(source: Source, mapped: Mapping[str, str], named: bool) -> Reading | None:
     """How to read the table, if its header or failing that its shape tells."""
     seen = []
     for grid in grids(source):
+        if reading := recognise_header(source, grid, mapped):
+            return reading
         seen.append(grid)
-        for index, header in grid.headers():
-            if found := _by_header(list(map(column_key, header)), mapped, grid.is_spaced):
-                format, columns = found
-                refuse_twins(source, header, columns.values())
-                return Reading(format, partial(grid.read, index + 1, len(header), columns))
     trusted = named or bool(ABOUT_FOLLOWS.search(source.label.rpartition("/")[2]))
     return next(filter(None, (_by_shape(grid, trusted) for grid in seen)), None)
 
 
-def _by_header(
-    keys: list[str], mapped: Mapping[str, str], is_spaced: bool
-) -> tuple[Format, dict[str, int]] | None:
+def recognise_header(source: Source, grid: Grid, mapped: Mapping[str, str]) -> Reading | None:
+    """How to read the grid, if it has a header of known names."""
+    for index, header in grid.headers():
+        if found := _by_header(list(map(column_key, header)), mapped, grid.is_spaced):
+            format, columns = found
+            refuse_twins(source, header, columns.values())
+            return Reading(format, partial(grid.read, index + 1, len(header), columns), header)
+    return None
+
+
+def _by_header(keys: list[str], mapped: Mapping[str, str], is_spaced: bool) -> Found | None:
     columns = _match(keys, mapped)
     author = columns.get("author_id", columns.get("handle"))
     has_content = "text" in columns or "hashtags" in columns
     if author is not None and "posted_at" in columns and has_content and not is_spaced:
-        format = next((COLLECTORS[key] for key in keys if key in COLLECTORS), formats.POST_TABLE)
-        if format in TAGS_FROM_TEXT and "text" in columns and "hashtags" not in mapped:
-            columns.pop("hashtags", None)
-        if keys[columns["posted_at"]] == "date" and "time" in keys:
-            columns["time_of_day"] = keys.index("time")
-        return format, columns
+        return _posts(keys, columns, mapped)
     if ends := _edge_ends(keys, columns, author):
         return formats.EDGE_LIST, ends
-    if has_content or is_spaced:
-        return None
-    if "id" in keys or "idstr" in keys:
-        columns.setdefault("author_id", columns["post_id"])
+    return None if has_content or is_spaced else _accounts(keys, columns)
+
+
+def _posts(keys: list[str], columns: dict[str, int], mapped: Mapping[str, str]) -> Found:
+    format = next((COLLECTORS[key] for key in keys if key in COLLECTORS), formats.POST_TABLE)
+    if {"text", "hashtags"} <= columns.keys() and "hashtags" not in mapped:
+        # Beside a text, a column that is merely called `tags` may hold any kind of label.
+        if format in TAGS_FROM_TEXT or "hashtag" not in keys[columns["hashtags"]]:
+            del columns["hashtags"]
+    if keys[columns["posted_at"]] == "date" and "time" in keys:
+        columns["time_of_day"] = keys.index("time")
+    return format, columns
+
+
+def _accounts(keys: list[str], columns: dict[str, int]) -> Found | None:
+    if "id" in keys and "post_id" in columns:
+        columns.setdefault("author_id", keys.index("id"))
     account = {name: columns[name] for name in ("author_id", "handle") if name in columns}
-    if len(account) == 2 and "posted_at" not in mapped:
+    # With a post's id, these are posts whose text or time is not recognised.
+    if len(account) == 2 and columns.get("post_id", account["author_id"]) == account["author_id"]:
         return formats.ACCOUNT_TABLE, account
-    if len(keys) == 1 or "accountaddress" in keys:
-        listed = account or {"author_id": 0 for name in columns if name.startswith("followe")}
-        return (formats.ACCOUNT_LIST, listed) if listed else None
+    listed = {
+        name: columns[name] for name in ("author_id", "handle", *PAIR_KEYS) if name in columns
+    }
+    if listed and (len(keys) == 1 or "accountaddress" in keys):
+        return formats.ACCOUNT_LIST, listed
     return None
 
 
@@ -176,7 +197,13 @@ def _by_shape(grid: Grid, trusted: bool) -> Reading | None:
     width = len(rows[data[len(data) // 2]])
     if width > 2 and data[0] != min(rows):
         return None  # a header that names several columns, none of them known
-    first_row = max((index + 1 for index in rows if index < data[0]), default=0)
+    # Above the first good row, one that has a number is damaged data and not a header.
+    titles = (
+        index
+        for index in rows
+        if index < data[0] and not any(map(NUMBER.fullmatch, rows[index][:2]))
+    )
+    first_row = max(titles, default=-1) + 1
     if width == 1:
         return Reading(formats.ACCOUNT_LIST, partial(grid.read, first_row, 1, {"author_id": 0}))
     columns = {"follower_id": 0, "followee_id": 1}

@@ -4,6 +4,7 @@ CSV parsers let one stray quote swallow the rows below it. So a pattern first pi
 that are well formed, Arrow parses those, and every other line is returned as a fault.
 """
 
+import codecs
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -15,11 +16,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from tagspread.ingest.sources import MAX_RECORD_BYTES, Source
+from tagspread.ingest.sources import Source
 
 DELIMITERS = (",", "\t", ";", "|", " ")
 # A quote that is still open after this much text was never meant to open a cell.
 MAX_QUOTED_BYTES = 2**20
+SPARE_SPACES = re.compile(rb"(?m)^ +| +$|(?<= ) +")
 NOTICE_LINE = re.compile(rb"[\s,;|\x1a]*$|\s*[#%]")
 
 
@@ -32,22 +34,22 @@ class Layout:
     first_row: int
 
 
-def with_plain_line_ends(block: bytes) -> bytes:
-    """Windows and old Mac line ends as Unix ones."""
-    return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
-
-
 def read_delimited(
     source: Source, layout: Layout, columns: Mapping[str, int]
 ) -> Iterator[pa.Table]:
-    """The named cells of each row with `line` and `fault`. Blank lines and comments have no cells."""
-    line, pending = 1, b""
+    """Rows with their `line`, and other lines with a `fault` unless they are blank or comments."""
+    line, pending, header = 1, b"", b""
+    # The last line may lack its end.
     for block in chain(source.blocks(), [b""]):
-        if len(block) >= MAX_RECORD_BYTES and max(map(len, block.splitlines())) >= MAX_RECORD_BYTES:
-            raise source.oversized(line + pending.count(b"\n") + block.count(b"\n"))
-        text = pending + _tidy(block, layout.delimiter)
+        source.lines_must_end(block, line + pending.count(b"\n"))
+        text = pending + (block or (b"\n" if pending[-1:] not in (b"", b"\n") else b""))
+        if layout.delimiter == " ":
+            text = SPARE_SPACES.sub(b"", text.replace(b"\t", b" "))
         while line <= layout.first_row and text:
-            line, text = line + 1, text.partition(b"\n")[2]
+            header, _, text = text.partition(b"\n")
+            line += 1
+        if header:
+            text = _without_header(text, header)
         runs, strays, line, pending = _sort_lines(text, line, layout, is_last=not block)
         if runs:
             yield _parse(runs, layout, columns)
@@ -56,14 +58,11 @@ def read_delimited(
             yield pa.table({"line": list(strays), "fault": pa.array(faults, pa.string())})
 
 
-def _tidy(block: bytes, delimiter: str) -> bytes:
-    block = with_plain_line_ends(block)
-    if block and not block.endswith(b"\n"):
-        block += b"\n"
-    if delimiter == " ":
-        block = re.sub(rb"[ \t]{2,}|\t", b" ", block).replace(b" \n", b"\n").replace(b"\n ", b"\n")
-        block = block.lstrip(b" ")
-    return block
+def _without_header(text: bytes, header: bytes) -> bytes:
+    """Files that were joined end to end repeat their header, which becomes a blank line."""
+    for repeat in (header, codecs.BOM_UTF8 + header):
+        text = text.replace(b"\n" + repeat + b"\n", b"\n\n")
+    return text
 
 
 @cache
@@ -72,7 +71,7 @@ def _rows_pattern(delimiter: str, width: int) -> re.Pattern[bytes]:
     gap = re.escape(delimiter)
     rest = rf"[^{gap}\n\0]*+"
     cell = rf'(?>(?!"){rest}|"[^"\0]*+(?:""[^"\0]*+)*+"(?=[{gap}\n])|"[^"\n\0]*+"(?!"){rest})'
-    return re.compile(rf"(?:{gap.join([cell] * width)}\n)*+".encode())
+    return re.compile(rf"(?:(?:{cell}{gap}){{{width - 1}}}{cell}\n)*+".encode())
 
 
 def _sort_lines(
@@ -88,7 +87,9 @@ def _sort_lines(
         # The row may go on in the next block.
         if start == len(text) or (not is_last and len(text) - start < MAX_QUOTED_BYTES):
             break
-        end = text.index(b"\n", start) + 1
+        end = text.find(b"\n", start) + 1
+        if not end:
+            break
         strays[line] = text[start:end]
         line, start = line + 1, end
     return runs, strays, line, text[start:]

@@ -51,12 +51,6 @@ BARE_EDGE_LIST = Format("edge list, first follows second", "edge_list", FOLLOWS)
 ACCOUNT_TABLE = Format("table of accounts", "account_table", EITHER)
 ACCOUNT_LIST = Format("list of accounts", "account_table", FOLLOWS, needs_owner=True)
 
-ARCHIVE_POSTS = Format(
-    "X archive posts",
-    "x_archive_posts",
-    POSTS,
-    ("tweet.id_str tweet.full_text",),
-)
 ARCHIVE_ACCOUNT = Format("X archive account", "x_archive_accounts", EITHER, ("account.accountId",))
 ID_LIST = Format(
     "Twitter v1.1 id list",
@@ -88,7 +82,8 @@ JSON_FORMATS = (
         parts={"$.data": "post", "$.includes.tweets": "original", "$.includes.users": "author"},
     ),
     Format("Twitter v2 posts", "twitter_v2", POSTS, ("id author_id text created_at",)),
-    ARCHIVE_POSTS,
+    Format("X archive posts", "x_archive_posts", POSTS, ("tweet.id_str tweet.full_text",)),
+    Format("X archive long posts", "x_archive_long_posts", POSTS, ("noteTweet.core",)),
     Format("X archive posts, 2019", "x_archive_posts", POSTS, ("id_str full_text retweeted",)),
     Format("Mastodon statuses", "mastodon_statuses", POSTS, ("account.acct created_at",)),
     Format("Bluesky feed", "bluesky_feed", POSTS, ("feed.post",), parts={"$.feed": "post"}),

@@ -4,12 +4,11 @@ import io
 import json
 import re
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from tagspread.errors import InputError
 from tagspread.ingest.sources import BLOCK_BYTES, HEAD_BYTES, MAX_RECORD_BYTES, Source
@@ -18,16 +17,17 @@ SCHEMA = pa.schema({"line": pa.int64(), "json": pa.string()})
 LINE_SUFFIXES = (".jsonl", ".ndjson")
 RECORDS_PER_BATCH = 2048
 MAX_NESTING = 500
+UNFINISHED = "the last line is not finished"
 
 ARCHIVE_PREFIX = r"(?:window\.YTD\.[\w.]+|Grailbird\.data\.tweets\w+)\s*="
 # An array, or an object that goes on over several lines.
 DOCUMENT = re.compile(
-    rb'\s*(?:%b|\[\s*[\[\]{"\d]|\{\s*\n|\{[^\n]*[\[{,]\s*\n(?:[ \t"]|\{[^\n]*,\s*\n))'
+    rb'\s*(?:%b|\[\s*(?:[\[\]{"]|\d+\s*[,\]])|\{\s*\n|\{[^\n]*[\[{,]\s*\n(?:[ \t"]|\{[^\n]*,\s*\n))'
     % ARCHIVE_PREFIX.encode()
 )
 OBJECT_LINE = re.compile(rb"""^\s?\{\s*["']""", re.MULTILINE)
-BETWEEN_VALUES = re.compile(rf"(?:[\s,;]|{ARCHIVE_PREFIX})*+")
-DECODER = json.JSONDecoder(parse_int=lambda digits: 0)
+VALUE_START = re.compile(rf"(?:[\s,;\x1a]|{ARCHIVE_PREFIX})*+(?=.)")
+DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
 
 
 def is_json(source: Source) -> bool:
@@ -35,55 +35,54 @@ def is_json(source: Source) -> bool:
     second_line_end = source.head.find(b"\n", source.head.find(b"\n") + 1)
     return (
         source.suffix in (".json", *LINE_SUFFIXES)
-        or _is_document(source)
+        or is_document(source)
         or bool(OBJECT_LINE.search(source.head.lstrip(), 0, max(second_line_end, 100)))
     )
 
 
+def is_document(source: Source) -> bool:
+    """Whether values run over the ends of lines, or share one."""
+    return bool(DOCUMENT.match(source.head, 0, HEAD_BYTES))
+
+
 def first_records(source: Source) -> Iterator[object]:
     """The records as Python values, for as long as the caller reads on. A broken one is None."""
-    if _is_document(source):
-        yield from (DECODER.decode(text) for _, text in _values(source, HEAD_BYTES))
-        return
-    for line in _first_lines(source):
-        if len(line) >= MAX_RECORD_BYTES:
-            raise source.oversized(1)
-        if line.strip():
-            record = None
-            with suppress(ValueError, RecursionError):
-                record = DECODER.decode(line.decode())
-            yield record
+    texts = (text for _, text in _values(source)) if is_document(source) else _first_lines(source)
+    return (decoded(text) for text in texts if text.strip())
 
 
-def read_json(source: Source) -> Iterator[pa.Table]:
-    """Every record's text, with the line on which it starts. A blank line is a record too."""
-    if _is_document(source):
-        values = _values(source, BLOCK_BYTES)
-        for first in values:
-            count = min(RECORDS_PER_BATCH, BLOCK_BYTES // len(first[1]))
-            lines, texts = zip(first, *islice(values, count), strict=True)
-            yield pa.table([lines, texts], schema=SCHEMA)
-        return
+def decoded(text: str) -> object:
+    """A record's value, or None. Numbers stay as they are written."""
+    with suppress(ValueError, RecursionError):
+        return DECODER.decode(text)
+    return None
+
+
+def read_lines(source: Source) -> Iterator[pa.Table]:
+    """Every line with its number, blank ones too."""
     line = 1
     for block in source.blocks():
+        source.lines_must_end(block, line)
         lines = _split_lines(block)
-        if len(block) >= MAX_RECORD_BYTES:
-            lengths = pc.binary_length(lines).to_numpy()
-            if lengths.max() >= MAX_RECORD_BYTES:
-                raise source.oversized(line + int(lengths.argmax()))
         yield pa.table([np.arange(line, line + len(lines)), lines], schema=SCHEMA)
         line += len(lines)
 
 
-def _is_document(source: Source) -> bool:
-    return bool(DOCUMENT.match(source.head, 0, HEAD_BYTES))
+def read_document(source: Source) -> Iterator[pa.Table]:
+    """Every value's text, with the line on which it starts."""
+    values = _values(source)
+    for first in values:
+        count = min(RECORDS_PER_BATCH, BLOCK_BYTES // len(first[1]))
+        lines, texts = zip(first, *islice(values, count), strict=True)
+        yield pa.table([lines, texts], schema=SCHEMA)
 
 
-def _first_lines(source: Source) -> Iterator[bytes]:
+def _first_lines(source: Source) -> Iterator[str]:
     # Nearly always the first line tells the format, and the file need not be opened again.
-    yield source.head.partition(b"\n")[0]
-    with closing(source.blocks(HEAD_BYTES)) as blocks:
-        yield from islice((line for block in blocks for line in block.split(b"\n")), 1, None)
+    source.lines_must_end(source.head, 1)
+    yield io.BytesIO(source.head).readline().decode()
+    lines = (line for rows in read_lines(source) for line in rows["json"].to_pylist())
+    yield from islice(lines, 1, None)
 
 
 def _split_lines(block: bytes) -> pa.StringArray:
@@ -92,27 +91,24 @@ def _split_lines(block: bytes) -> pa.StringArray:
     return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(block))
 
 
-def _values(source: Source, block_bytes: int) -> Iterator[tuple[int, str]]:
+def _values(source: Source) -> Iterator[tuple[int, str]]:
     """The line and text of each value that is not an array, without holding the whole document."""
     text, line, depth = "", 1, 0
     fault = "it ends inside an array"
-    for block in source.blocks(block_bytes):
+    for block in source.blocks():
         text, start = text + block.decode(), 0
-        while True:
-            gap = BETWEEN_VALUES.match(text, start)
-            assert gap is not None
-            line, start = line + gap[0].count("\n"), gap.end()
-            if start == len(text):
-                break
+        while found := VALUE_START.match(text, start):
+            line, start = line + found[0].count("\n"), found.end()
             if text[start] in "[]":
                 depth += 1 if text[start] == "[" else -1
                 start += 1
-                _limit_nesting(source, line, depth)
+                if depth > MAX_NESTING:
+                    raise _too_deep(source, line)
                 continue
             try:
                 _, end = DECODER.raw_decode(text, start)
             except RecursionError:
-                _limit_nesting(source, line, MAX_NESTING + 1)
+                raise _too_deep(source, line) from None
             except json.JSONDecodeError as error:
                 fault = error.msg.lower()
                 break
@@ -123,16 +119,15 @@ def _values(source: Source, block_bytes: int) -> Iterator[tuple[int, str]]:
         text = text[start:]
         if len(text) > MAX_RECORD_BYTES:
             raise _broken(source, line, fault)
-    if text or depth:
+    if VALUE_START.match(text) or depth:
         raise _broken(source, line, fault)
 
 
-def _limit_nesting(source: Source, line: int, depth: int) -> None:
-    if depth > MAX_NESTING:
-        raise InputError(
-            f"{source.label}, line {line}: the JSON is nested deeper than the limit of"
-            f" {MAX_NESTING} levels. No collector writes that, so remove the file."
-        )
+def _too_deep(source: Source, line: int) -> InputError:
+    return InputError(
+        f"{source.label}, line {line}: the JSON is nested deeper than the limit of {MAX_NESTING}"
+        " levels. No collector writes that, so remove the file."
+    )
 
 
 def _broken(source: Source, line: int, fault: str) -> InputError:

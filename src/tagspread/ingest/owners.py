@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
+from tagspread.errors import InputError
+
 LIST_WORD = re.compile(r"(?<![a-z])(followers?|followings?|followees?|follows|friends?)(?![a-z])")
 # Suffixes, dates, page numbers and the words that collectors put around an owner's name.
 DECORATION = re.compile(
@@ -25,12 +27,12 @@ def owner_in_settings(path: str, owners: Mapping[str, str]) -> str | None:
 
 
 def owner_in_name(path: str, is_list: bool) -> str | None:
-    """The id or handle in a name such as `123_following.json`, `friends/123.txt` or `123/friends.txt`.
+    """The id or handle in a name: `123_following.json`, `friends/123.txt` or `123/friends.txt`.
 
     Unless the file can only be a list, its name or its folder's must say that it is one.
     """
     file = PurePosixPath(path.lower())
-    if not (is_list or LIST_WORD.search(file.name) or LIST_WORD.fullmatch(file.parent.name)):
+    if not (is_list or is_named_as_list(path)):
         return None
     rest = LIST_WORD.sub("", DECORATION.sub("", file.name)).strip(" _.-")
     if not rest:
@@ -39,8 +41,22 @@ def owner_in_name(path: str, is_list: bool) -> str | None:
     return found and (found[1] or found[2])
 
 
+def is_named_as_list(path: str) -> bool:
+    """Whether the file's name or its folder's speaks of followers or followees."""
+    file = PurePosixPath(path.lower())
+    return bool(LIST_WORD.search(file.name) or LIST_WORD.fullmatch(file.parent.name))
+
+
 def lists_followers(path: str) -> bool:
     """Whether the file's name, or else its folder's, says that it lists the owner's followers."""
     file = PurePosixPath(path.lower())
     words = LIST_WORD.findall(file.name) or LIST_WORD.findall(file.parent.name)
     return bool(words) and all(word.startswith("follower") for word in words)
+
+
+def missing_owner(path: str) -> InputError:
+    """The error for a list or an archive that could be anyone's."""
+    return InputError(
+        f"{path} does not say whose it is. In study.toml, under [inputs.owners], add the line"
+        f' "{PurePosixPath(path).name}" = "…" with the id of the account.'
+    )

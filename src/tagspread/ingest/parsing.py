@@ -1,4 +1,4 @@
-"""From files to items: the posts, follows, accounts, notices and rejects that their records hold."""
+"""From files to items: the posts, follows, accounts, notices and rejects in their records."""
 
 import hashlib
 import html
@@ -18,16 +18,19 @@ from tagspread.ingest import json_records
 from tagspread.ingest.columns import COLUMNS, Reading
 from tagspread.ingest.discovery import InputFile
 from tagspread.ingest.formats import Format
-from tagspread.ingest.recognition import EMPTY, NOTICE_KEYS, UNRELATED_SUFFIXES, recognise
+from tagspread.ingest.recognition import EMPTY, NOTICE_KEYS, UNRELATED_SUFFIX, recognise
 from tagspread.ingest.sources import BLOCK_BYTES, Source
-from tagspread.ingest.user_tables import ROUNDED_ID, with_columns
+from tagspread.ingest.user_tables import ROUNDED_ID, column_key, shown, with_columns
 from tagspread.warehouse.database import Database, Engine, sql_text
 
 TABLE_SCHEMA = pa.schema({"line": pa.int64()} | dict.fromkeys(("fault", *COLUMNS), pa.string()))
 
 
 class ParsedSource(TypedDict):
-    """What was found in a file or a member of a zip. Its items carry the number `source`."""
+    """What was found in a file or a member of a zip. Its items carry the number `source`.
+
+    `mapped` lists the settings under `[inputs.columns]` that name a column of its `header`.
+    """
 
     source: int
     path: str
@@ -35,6 +38,8 @@ class ParsedSource(TypedDict):
     sha256: str | None
     format: str
     skipped_because: str | None
+    header: str
+    mapped: list[str]
     needs_owner: bool
     gives_posts: bool
     gives_follows: bool
@@ -63,7 +68,7 @@ def parse_files(
                 found = recognise(source, file.roles, rules.columns, named)
                 if named and isinstance(found, str) and found != EMPTY:
                     raise InputError(f"{source.label} cannot be read: {found}.")
-                parsed[key].append(_describe(key, file, source, found))
+                parsed[key].append(_describe(key, file, source, found, rules))
                 if isinstance(found, Reading):
                     readings[found.format][parsed[key][-1]["source"]] = found
         for number, (format, sources) in enumerate(readings.items()):
@@ -109,7 +114,7 @@ def _prepare(db: Database, format: Format, time_zone: str) -> None:
         "paths": [format.about, *format.parts],
         "parts": list(format.parts.values()),
         "rounded_id": ROUNDED_ID,
-        "notice_keys": sorted(NOTICE_KEYS),
+        "notice_keys": list(NOTICE_KEYS),
     }
     for name, value in variables.items():
         connection.execute(f"set variable {name} = $value", {"value": value})
@@ -126,7 +131,7 @@ def add_rules(db: Database) -> None:
 def _gathered(
     sources: Mapping[int, Reading], format: Format, failures: list[InputError]
 ) -> Iterator[pa.RecordBatch]:
-    """Small files are joined into full batches. An error cannot pass through DuckDB, so it waits."""
+    """Small files are joined into full batches. DuckDB would garble an error, so it is held."""
     waiting: list[pa.RecordBatch] = []
     size = 0
     try:
@@ -148,9 +153,13 @@ def _joined(batches: Sequence[pa.RecordBatch]) -> pa.RecordBatch:
     return batches[0] if len(batches) == 1 else pa.concat_batches(batches)
 
 
-def _describe(key: str, file: InputFile, source: Source, found: Reading | str) -> ParsedSource:
+def _describe(
+    key: str, file: InputFile, source: Source, found: Reading | str, rules: Rules
+) -> ParsedSource:
     format = found.format if isinstance(found, Reading) else None
     roles = set(file.roles).intersection(format.roles if format else ())
+    header = found.header if isinstance(found, Reading) else ()
+    keys = set(map(column_key, header)) if rules.columns else set()
     return ParsedSource(
         source=int.from_bytes(hashlib.sha256(f"{key}{source.member}".encode()).digest()[:7]),
         path=source.label,
@@ -158,6 +167,8 @@ def _describe(key: str, file: InputFile, source: Source, found: Reading | str) -
         sha256=None,
         format=format.name if format else "skipped",
         skipped_because=found if isinstance(found, str) else None,
+        header=shown(header) if header else "",
+        mapped=[name for name, theirs in rules.columns.items() if column_key(theirs) in keys],
         needs_owner=bool(format and format.needs_owner),
         gives_posts="posts" in roles,
         gives_follows="follows" in roles,
@@ -166,4 +177,4 @@ def _describe(key: str, file: InputFile, source: Source, found: Reading | str) -
 
 def _sha256(file: InputFile) -> str | None:
     source = Source(file.path, file.label, file.size)
-    return None if source.suffix in UNRELATED_SUFFIXES else source.sha256()
+    return None if UNRELATED_SUFFIX.match(source.suffix) else source.sha256()

@@ -1,4 +1,4 @@
-"""What only a whole file can tell: the order of day and month, its owner, whether ids are intact."""
+"""What only a whole file tells: the order of day and month, its owner, whether ids are intact."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from tagspread.errors import InputError
 from tagspread.ingest.formats import ARCHIVE_ACCOUNT
-from tagspread.ingest.owners import lists_followers, owner_in_name, owner_in_settings
+from tagspread.ingest.owners import lists_followers, missing_owner, owner_in_name, owner_in_settings
 from tagspread.ingest.user_tables import rounded_id
 from tagspread.settings.inputs import InputSettings
 
@@ -55,14 +55,6 @@ def settle_sources(facts: pa.Table, inputs: InputSettings) -> pa.Table:
     return facts
 
 
-def missing_owner(path: str) -> InputError:
-    """The error for a list or an archive that could be anyone's."""
-    return InputError(
-        f"{path} does not say whose it is. In study.toml, under [inputs.owners], add the line"
-        f' "{PurePosixPath(path).name}" = "…" with the id of the account.'
-    )
-
-
 def _refuse_rounded_ids(source: Facts) -> None:
     if source["rounded_line"]:
         raise rounded_id(source["path"], source["rounded_line"], source["rounded_id"])
@@ -87,8 +79,8 @@ def _is_month_first(source: Facts, day_first: bool | None) -> bool:
         return bool(month)
     if day_first is None:
         raise InputError(
-            f"{source['path']}, line {source['ambiguous_line']}: day and month cannot be told apart."
-            " In study.toml, under [inputs], add day_first = true or day_first = false."
+            f"{source['path']}, line {source['ambiguous_line']}: day and month cannot be told"
+            " apart. In study.toml, under [inputs], add day_first = true or day_first = false."
         )
     return not day_first
 

@@ -33,7 +33,7 @@ OTHER_SCRIPT = re.compile(rb"[\xa1-\xff]{4}")
 DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile, pa.ArrowInvalid)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Source:
     """A file, or one member of a zip. Bytes that a collector appends beyond `size` are not read."""
 
@@ -61,10 +61,10 @@ class Source:
 
     def members(self) -> list["Source"]:
         """The files in a zip archive. Any other file is its own only member."""
-        if self.suffix != ".zip":
+        if self.suffix != ".zip" or not self.size:
             return [self]
         with self.blamed():
-            entries = self._archive().infolist()
+            entries = {entry.filename: entry for entry in self._archive().infolist()}.values()
         self.limit_expansion(sum(entry.file_size for entry in entries), self.size)
         return [
             Source(self.path, f"{self.label}/{entry.filename}", entry.file_size, entry.filename)
@@ -72,26 +72,28 @@ class Source:
             if not entry.is_dir() and not any(map(is_hidden, PurePosixPath(entry.filename).parts))
         ]
 
-    @cached_property
+    @property
     def head(self) -> bytes:
         """The first whole lines of text."""
-        with closing(self.blocks(HEAD_BYTES)) as blocks:
-            return next(blocks, b"")
+        return _head(self)
 
     def blocks(self, size: int = BLOCK_BYTES) -> Generator[bytes]:
-        """UTF-8 text in blocks of whole lines. Only a line past the limit on records is divided."""
+        """UTF-8 text with Unix line ends, in blocks of whole lines unless one is past the limit."""
         with self._open() as (stream, stored):
-            # Despite its name, this tells any text's UTF-8 from UTF-16 and UTF-32.
-            encoding = json.detect_encoding(stream.peek(4)[:4])
-            if not encoding.startswith("utf-8"):
-                stream = io.BufferedReader(pa.transcoding_input_stream(stream, encoding, "utf-8"))
             expanded = 0
-            while block := stream.read(size) + stream.readline(MAX_RECORD_BYTES):
-                while len(block) > MAX_RECORD_BYTES and _inside_character(stream, block):
-                    block += stream.read(1)
+            for block in _utf8_blocks(stream, size):
                 expanded += len(block)
                 self.limit_expansion(expanded, stored.position)
-                yield _as_utf8(block.removeprefix(codecs.BOM_UTF8))
+                yield _with_unix_line_ends(block.removeprefix(codecs.BOM_UTF8))
+
+    def lines_must_end(self, block: bytes, line: int) -> None:
+        """Refuse a block, starting at that line, in which a line goes on past the limit."""
+        if len(block) >= MAX_RECORD_BYTES and not block.endswith(b"\n"):
+            line += block.count(b"\n")
+            raise InputError(
+                f"{self.label}, line {line}: a record is larger than the limit of"
+                f" {MAX_RECORD_BYTES // MB} MB. Save one post or one page to a line."
+            )
 
     def seekable(self) -> pa.NativeFile:
         """The content for readers that jump about in it: in place, unless it is compressed."""
@@ -111,13 +113,6 @@ class Source:
                 f"{self.label} expands to more than {MAX_EXPANSION} times its size, which is the"
                 " limit. If it holds real data, unpack it first."
             )
-
-    def oversized(self, line: int) -> InputError:
-        """The error for a record past the limit."""
-        return InputError(
-            f"{self.label}, line {line}: a record is larger than the limit of"
-            f" {MAX_RECORD_BYTES // MB} MB. Save one post or one page to a line."
-        )
 
     @contextmanager
     def blamed(self, *errors: type[Exception]) -> Iterator[None]:
@@ -179,8 +174,34 @@ def _open_archive(path: Path, _changed: int) -> zipfile.ZipFile:
     return zipfile.ZipFile(path)
 
 
-def _inside_character(stream: io.BufferedReader, block: bytes) -> bool:
-    return b"\x80" <= stream.peek(1)[:1] < b"\xc0" and max(block[-3:]) >= 0xC0
+@lru_cache(maxsize=4)
+def _head(source: Source) -> bytes:
+    """Recognition looks at it several times, and thousands of heads must not pile up."""
+    with closing(source.blocks(HEAD_BYTES)) as blocks:
+        return next(blocks, b"")
+
+
+def _utf8_blocks(stream: io.BufferedReader, size: int) -> Iterator[bytes]:
+    # Despite its name, this tells any text's UTF-8 from UTF-16 and UTF-32.
+    encoding = json.detect_encoding(stream.peek(4)[:4])
+    if not encoding.startswith("utf-8"):
+        text = io.TextIOWrapper(stream, encoding, errors="replace", newline="")
+        while lines := text.read(size) + text.readline(MAX_RECORD_BYTES):
+            yield lines.encode()
+        return
+    while block := stream.read(size) + stream.readline(MAX_RECORD_BYTES):
+        # A line past the limit is divided, but not a character.
+        while max(block[-3:]) >= 0xC0 and b"\x80" <= stream.peek(1)[:1] < b"\xc0":
+            block += stream.read(1)
+        yield _as_utf8(block)
+
+
+def _with_unix_line_ends(block: bytes) -> bytes:
+    """A lone carriage return ends a line only where nothing else does."""
+    if b"\r" not in block:
+        return block
+    block = block.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n")
+    return block.replace(b"\r", b" " if b"\n" in block[:-1] else b"\n")
 
 
 def _as_utf8(block: bytes) -> bytes:

@@ -1,9 +1,10 @@
 """Any table that a user has saved (delimited text, Parquet, a spreadsheet), as cells of text."""
 
 import csv
+import json
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, time
 from functools import partial
@@ -18,12 +19,14 @@ import pyarrow.parquet as pq
 from python_calamine import CalamineError, CalamineWorkbook
 
 from tagspread.errors import InputError
-from tagspread.ingest.delimited import DELIMITERS, Layout, read_delimited, with_plain_line_ends
+from tagspread.ingest.delimited import DELIMITERS, Layout, read_delimited
+from tagspread.ingest.json_records import UNFINISHED, decoded
 from tagspread.ingest.sources import HEAD_BYTES, Source
 
 PARQUET_SUFFIXES = (".parquet", ".pq")
 SHEET_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 HEAD_ROWS = 100
+MAX_FULL_TITLE_ROWS = 5
 ROWS_PER_BATCH = 2**15
 # A spreadsheet keeps 15 digits of a number.
 EXACT_IN_SHEETS = 10**15
@@ -34,7 +37,7 @@ class RowReader(Protocol):
     def __call__(
         self, first_row: int, width: int, columns: Mapping[str, int]
     ) -> Iterator[pa.Table]:
-        """Rows from `first_row` on: `line`, the named columns, and a `fault` if any is malformed."""
+        """Rows from `first_row` on: `line`, the named columns, and `fault` for malformed ones."""
 
 
 @dataclass(frozen=True)
@@ -46,10 +49,14 @@ class Grid:
     is_spaced: bool = False
 
     def headers(self) -> Iterator[tuple[int, Sequence[str]]]:
-        """Rows that could be the header. Spaces also part the words of a title, which is none."""
+        """Rows that could be the header: it has titles above it, and no rows of data."""
         for index, row in enumerate(self.head):
             below = next((other for other in self.head[index + 1 :] if any(other)), row)
-            if any(row) and not (self.is_spaced and len(below) != len(row)):
+            # Spaces also part the words of a title.
+            if not any(row) or (self.is_spaced and len(below) != len(row)):
+                continue
+            full = (other for other in self.head[:index] if len(other) == len(row) and all(other))
+            if sum(other[0][0] != "#" for other in full) <= MAX_FULL_TITLE_ROWS:
                 yield index, row
 
 
@@ -64,11 +71,11 @@ def grids(source: Source) -> Iterator[Grid]:
         with source.blamed(pa.ArrowException), source.seekable() as file:
             yield Grid([pq.read_schema(file).names], partial(_read_parquet, source))
     elif source.suffix in SHEET_SUFFIXES:
-        for rows in _sheets(source):
+        for number, rows in enumerate(_sheets(source)):
             head = [list(map(_cell_text, row)) for row in rows[:HEAD_ROWS]]
-            yield Grid(head, partial(_read_rows, rows))
+            yield Grid(head, partial(_read_sheet, source, number))
     else:
-        text = with_plain_line_ends(source.head[: 2 * HEAD_BYTES]).decode(errors="ignore")
+        text = source.head[: 2 * HEAD_BYTES].decode(errors="ignore")
         lines = text.split("\n", HEAD_ROWS)[:HEAD_ROWS]
         for delimiter in sorted(DELIMITERS, key=lambda mark: mark == " " or mark not in text):
             head = [_split(line, delimiter) for line in lines]
@@ -78,7 +85,11 @@ def grids(source: Source) -> Iterator[Grid]:
 def columns_found(source: Source) -> str:
     """The likeliest header, to show in an error."""
     rows = (row for grid in grids(source) if not grid.is_spaced for row in grid.head[:10])
-    header = max(rows, key=lambda row: sum(map(bool, row)), default=[])
+    return shown(max(rows, key=lambda row: sum(map(bool, row)), default=[]))
+
+
+def shown(header: Sequence[str]) -> str:
+    """Names as one printable line of bounded length."""
     return ", ".join(repr(cell[:40])[1:-1] for cell in header[:40] if cell) or "none"
 
 
@@ -165,14 +176,55 @@ def _sheets(source: Source) -> Iterator[Sequence[Sequence[object]]]:
             yield workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
 
 
-def _read_rows(
-    rows: Iterable[Sequence[object]], first_row: int, width: int, columns: Mapping[str, int]
+def _read_sheet(
+    source: Source, number: int, first_row: int, width: int, columns: Mapping[str, int]
 ) -> Iterator[pa.Table]:
-    rows, line = islice(rows, first_row, None), first_row + 1
-    while batch := list(islice(rows, ROWS_PER_BATCH)):
-        cells = {name: [_cell_text(row[index]) for row in batch] for name, index in columns.items()}
-        yield pa.table({"line": np.arange(line, line + len(batch)), **cells})
-        line += len(batch)
+    """The sheet, and the later ones with the same header, whose lines are counted on."""
+    line, header = 1, None
+    for rows in islice(_sheets(source), number, None):
+        titles = rows[max(first_row - 1, 0) : first_row]
+        if header is None or (header and titles == header):
+            header = titles
+            yield _as_table(rows[first_row:], line + first_row, columns)
+            line += len(rows)
+
+
+def _as_table(rows: Sequence[Sequence[object]], line: int, columns: Mapping[str, int]) -> pa.Table:
+    cells = {
+        name: pa.array([_cell_text(row[index]) for row in rows], pa.string())
+        for name, index in columns.items()
+    }
+    return pa.table({"line": np.arange(line, line + len(rows)), **cells})
+
+
+def json_grid(keys: Sequence[str], read: Callable[[], Iterator[pa.Table]]) -> Grid:
+    """JSON objects as the rows of a table, whose header is the first one's keys."""
+    return Grid([keys], partial(_read_objects, keys, read))
+
+
+def _read_objects(
+    keys: Sequence[str],
+    read: Callable[[], Iterator[pa.Table]],
+    first_row: int,
+    width: int,
+    columns: Mapping[str, int],
+) -> Iterator[pa.Table]:
+    schema = pa.schema(dict.fromkeys(("fault", *columns), pa.string()))
+    for records in read():
+        rows = []
+        for text in records["json"].to_pylist():
+            record = decoded(text) if text.strip() else {}
+            if isinstance(record, dict):
+                rows.append({name: _value_text(record.get(keys[i])) for name, i in columns.items()})
+            else:
+                rows.append({"fault": "not valid JSON" if text.endswith("\n") else UNFINISHED})
+        yield pa.Table.from_pylist(rows, schema).append_column("line", records["line"])
+
+
+def _value_text(value: object) -> str:
+    """Half an emoji becomes a question mark."""
+    text = json.dumps(value) if isinstance(value, list | dict | bool) else str(value or "")
+    return text.encode(errors="replace").decode()
 
 
 def _cell_text(cell: object) -> str:
@@ -193,10 +245,13 @@ def _read_parquet(
         ):
             batch.validate(full=True)
             cells = {
-                name: _as_text(source, batch[theirs], theirs) for name, theirs in names.items()
+                name: _as_text(source, batch[theirs], theirs).fill_null("")
+                for name, theirs in names.items()
             }
             yield pa.table({"line": np.arange(line, line + len(batch)), **cells})
             line += len(batch)
+        if line - 1 != table.metadata.num_rows:
+            raise EOFError(f"{line - 1} of {table.metadata.num_rows} rows are there")
 
 
 def _as_text(source: Source, column: pa.Array, name: str) -> pa.Array:

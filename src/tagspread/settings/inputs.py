@@ -20,7 +20,7 @@ Paths = Annotated[
 
 
 class ColumnSettings(Section):
-    """Your tables' names for columns that are not recognised. An empty name ignores the usual ones."""
+    """Your tables' names for columns that are not recognised. An empty name leaves one out."""
 
     post_id: str | None = Field(None, description="The post's id.")
     author_id: str | None = Field(None, description="The author's id.")
@@ -53,7 +53,7 @@ class InputSettings(Section):
     time_zone: str = Field("UTC", description="The zone of times that are written without one.")
     day_first: bool | None = Field(
         None,
-        description="Whether 01/02/2024 is 1 February. By default, each file's own dates must tell.",
+        description="Whether 01/02/2024 is 1 February, in a file whose other dates do not tell.",
     )
     max_rejected_share: float = Field(
         0.05, ge=0, le=1, description="The run fails if more of a file's records are rejected."

@@ -70,7 +70,7 @@ USERS = Table(
 
 EGOS = Table(
     "egos",
-    "One row per user whose own list of followees is in the input, or per ego named in the settings.",
+    "One row per user whose own list of followees is in the input, or per ego in the settings.",
     key=("user_id",),
     columns=(
         Column("user_id", "VARCHAR", "The ego.", holds="user"),

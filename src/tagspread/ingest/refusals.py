@@ -1,0 +1,93 @@
+"""Input that can be read, and would still give an empty or misleading study."""
+
+from collections.abc import Sequence
+
+from tagspread.errors import InputError
+from tagspread.ingest.formats import ACCOUNT_TABLE
+from tagspread.ingest.owners import is_named_as_list, missing_owner
+from tagspread.ingest.parsing import ParsedSource
+from tagspread.ingest.recognition import unknown_columns
+from tagspread.settings.inputs import InputSettings
+from tagspread.warehouse.database import Database
+
+
+def refuse_unread_roles(sources: Sequence[ParsedSource], inputs: InputSettings) -> None:
+    """Posts or follows were given, and every file was skipped."""
+    if inputs.posts and not any(source["gives_posts"] for source in sources):
+        raise _none_found("posts", inputs.posts, sources)
+    if inputs.follows and not any(source["gives_follows"] for source in sources):
+        raise _none_found("follows", inputs.follows, sources)
+
+
+def refuse_unknown_columns(sources: Sequence[ParsedSource], inputs: InputSettings) -> None:
+    """The settings name a column that no table has, so a usual one would quietly be read instead."""
+    found = {name for source in sources for name in source["mapped"]}
+    for name, theirs in inputs.columns:
+        is_follow = name.startswith("followe")
+        if theirs and name not in found and (inputs.follows if is_follow else inputs.posts):
+            tables = (s for s in sources if (s["gives_follows"] if is_follow else s["gives_posts"]))
+            header = next((table["header"] for table in tables if table["header"]), "none")
+            raise InputError(
+                f"inputs.columns.{name} is {theirs}, and no table has that column (found:"
+                f" {header}). Correct it in study.toml."
+            )
+
+
+def refuse_unknown_owners(db: Database, inputs: InputSettings) -> None:
+    """A file's name was taken for a handle, and nothing bears that out."""
+    for path in db.fetch("ingest/unknown_owners")["path"].to_pylist():
+        if inputs.posts or not is_named_as_list(path):
+            raise missing_owner(path)
+
+
+def refuse_losses(db: Database, sources: Sequence[ParsedSource], inputs: InputSettings) -> None:
+    """Too many of a file's records were rejected, or no record is a post or a follow."""
+    for file in db.fetch("ingest/overly_rejected", share=inputs.max_rejected_share).to_pylist():
+        raise InputError(
+            f"{file['path']}: {file['rejected']:,} of {file['records']:,} records were rejected;"
+            f" line {file['line']}: {file['reason']}. Repair the file, or raise"
+            " inputs.max_rejected_share in study.toml."
+        )
+    [totals] = db.fetch("ingest/totals").to_pylist()
+    for role, paths in (("posts", inputs.posts), ("follows", inputs.follows)):
+        if paths and not totals[role]:
+            raise _none_found(role, paths, sources)
+
+
+def refuse_mismatch(db: Database) -> None:
+    """Posts name their authors one way and follows the other, with nothing to join them by."""
+    sides = {row["side"]: row for row in db.fetch("ingest/account_kinds").to_pylist()}
+    author, kinds = sides["author"], ("handles", "ids")
+    for side in (sides["follower"], sides["followee"]):
+        if not side["authors"] and side["are_ids"] != author["are_ids"]:
+            raise InputError(
+                f"Posts and follows do not match: authors are {kinds[author['are_ids']]}, such as"
+                f" {author['example']}, and {side['side']}s are {kinds[side['are_ids']]}, such as"
+                f" {side['example']}. Add a table of user_id and handle to the inputs."
+            )
+
+
+def refuse_unknown_egos(db: Database) -> None:
+    """The settings name an ego of whom no followee is known."""
+    for ego in db.fetch("ingest/egos_without_followees")["spelling"].to_pylist():
+        raise InputError(f"inputs.egos names {ego}, who follows nobody in the input. Remove it.")
+
+
+def _none_found(role: str, paths: Sequence[str], sources: Sequence[ParsedSource]) -> InputError:
+    # The longest reason is the most specific.
+    reasons = (f"{s['path']}: {why}" for s in sources if (why := _why_none(s, role)))
+    reason = max(reasons, key=len, default="There is no file in it")
+    return InputError(f"No {role} were found in {', '.join(paths[:3])}. {reason}.")
+
+
+def _why_none(source: ParsedSource, role: str) -> str:
+    if source["skipped_because"]:
+        return source["skipped_because"]
+    if not (source["gives_posts"] if role == "posts" else source["gives_follows"]):
+        return ""
+    if source["format"] == ACCOUNT_TABLE.name:
+        return unknown_columns(source["header"], role)
+    owners = (
+        ", or a list whose owner is to be set under [inputs.owners]" if role == "follows" else ""
+    )
+    return f"it holds only a header, notices or profiles{owners}"
