@@ -1,10 +1,19 @@
--- One row each for authors, followers and followees: how many are authors, and how they are written.
+-- A row each for authors, followers and followees: how many have posts, and how they are written.
 with accounts as (
-    select 'author' as side, user_id from authors
+    select
+        'author' as side,
+        user_id
+    from authors
     union all
-    select distinct 'follower', follower_id from follows
+    select distinct
+        'follower' as side,
+        follower_id
+    from follows
     union all
-    select distinct 'followee', followee_id from follows
+    select distinct
+        'followee' as side,
+        followee_id
+    from follows
 )
 
 select

@@ -10,6 +10,8 @@ where edges.follower_id <> edges.followee_id
 group by edges.follower_id
 having
     case
-        when exists (select 1 from named_egos) then edges.follower_id in (select user_id from named_egos)
+        when
+            exists (select 1 from named_egos)
+            then edges.follower_id in (select user_id from named_egos)
         else bool_or(edges.by_ego)
     end

@@ -1,12 +1,30 @@
 -- One row per file, or member of a zip. A record of a kind that was not asked for is a notice.
 with tallies as (
-    select place, 'rejected' as tally, count(*) as n from set_aside group by all
+    select
+        place,
+        'rejected' as tally,
+        count(*) as n
+    from set_aside
+    group by all
     union all
-    select place, fate, count(*) from repeated_posts group by all
+    select
+        place,
+        fate,
+        count(*) as n
+    from repeated_posts
+    group by all
     union all
-    select place, if(is_listed, 'listed', 'edge'), count(*) from written_follows group by all
+    select
+        place,
+        if(is_listed, 'listed', 'edge') as tally,
+        count(*) as n
+    from written_follows
+    group by all
     union all
-    select place, if(follower_id = followee_id, 'loop', 'follow'), count(*)
+    select
+        place,
+        if(follower_id = followee_id, 'loop', 'follow') as tally,
+        count(*) as n
     from distinct_follows
     group by all
 ),

@@ -5,7 +5,9 @@ with screened as (
         item in ('post', 'original', 'long form') as is_post,
         -- Nearly all ids are digits, and one look at them spares each the rules for ids.
         regexp_full_match(
-            concat(post_id, author_id, reposted_post_id, reposted_author_id, follower_id, followee_id),
+            concat(
+                post_id, author_id, reposted_post_id, reposted_author_id, follower_id, followee_id
+            ),
             '\d*'
         ) as plain,
         -- A date such as 01/02/2024. Nobody writes the month first with dots.
@@ -18,7 +20,7 @@ cleaned as (
         * replace (
             exact_id(post_id, plain) as post_id,
             coalesce(exact_id(author_id, plain), handle) as author_id,
-            case when starts_with(handle, '@') then handle[2:] else handle end as handle,
+            case when starts_with(handle, '@') then substring(handle, 2) else handle end as handle,
             exact_id(reposted_post_id, plain) as reposted_post_id,
             exact_id(reposted_author_id, plain) as reposted_author_id,
             exact_id(follower_id, plain) as follower_id,
@@ -60,11 +62,14 @@ described as (
             when is_post and post_id is null and lacks_post_id is not true then 'no post id'
             when item = 'post' and author_id is null and lacks_author is not true then 'no author'
             when item = 'post' and posted_at is null then 'no time'
-            when item = 'post' and instant is null and regexp_full_match(posted_at, '[34]\d{4}([.,]\d+)?')
+            when
+                item = 'post'
+                and instant is null
+                and regexp_full_match(posted_at, '[34]\d{4}([.,]\d+)?')
                 then 'the time is a spreadsheet''s serial number; format the column as a date'
-            when item = 'post' and is_plausible(coalesce(instant, month_first_at)) is not true
-                then 'the time ' || to_json(posted_at[:40]) || ' cannot be read'
-            when plain and author_id is distinct from handle then null
+            when item = 'post' and not is_plausible(coalesce(instant, month_first_at))
+                then 'the time ' || to_json(left(posted_at, 40)) || ' cannot be read'
+            when plain and coalesce(author_id <> handle, true) then null
             when is_malformed(author_id) or is_malformed(follower_id) or is_malformed(followee_id)
                 then 'a cell holds something other than one account'
         end as flaw

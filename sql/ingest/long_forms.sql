@@ -15,5 +15,7 @@ select
     unnest(notes.tags) as tag
 from written_posts as written
 inner join notes
-    on written.author_id = notes.owner_id and epoch_ms(written.posted_at) // 1000 = notes.posted_second
+    on
+        written.author_id = notes.owner_id
+        and epoch_ms(written.posted_at) // 1000 = notes.posted_second
 where written.kind <> 'repost' and contains(written.text, '…')

@@ -7,6 +7,7 @@ where
     post_id in (
         select written_posts.reposted_post_id
         from written_posts
-        where written_posts.reposted_post_id is not null and written_posts.reposted_author_id is null
+        where
+            written_posts.reposted_post_id is not null and written_posts.reposted_author_id is null
     )
 group by post_id

@@ -17,16 +17,13 @@ listed as (
         line,
         json,
         found[1] as about,
-        flatten(list_transform(
-            found[2:],
-            lambda part, place: list_transform(
-                case
-                    when starts_with(part, '[') then part::json[]
-                    when starts_with(part, '{') then [part]
-                end,
-                lambda record: { 'part': getvariable('parts')[place], 'json': record::varchar }
-            )
-        )) as parts
+        flatten([
+            [
+                { 'part': getvariable('parts')[place], 'json': record::varchar }
+                for record in as_list(found[place + 1])
+            ]
+            for place in range(1, len(getvariable('parts')) + 1)
+        ]) as parts
     from pages
 )
 
@@ -37,5 +34,5 @@ select
     unnest(
         case when len(parts) > 0 then parts else [{ 'part': null, 'json': json }] end,
         recursive := true
-    )
+    ) as parts
 from listed

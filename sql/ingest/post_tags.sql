@@ -12,11 +12,11 @@ with carried as (
     from long_forms
     union all
     select
-        post_id,
-        unnest(tags) as tag
+        accepted_posts.post_id,
+        unnest(accepted_posts.tags) as tag
     from accepted_posts
-    anti join inherited_tags using (post_id)
-    where len(tags) > 0
+    anti join inherited_tags on accepted_posts.post_id = inherited_tags.post_id
+    where len(accepted_posts.tags) > 0
 )
 
 select distinct

@@ -5,7 +5,8 @@ select
     -- On a day on which some posts have only a date, the others' times would invent an order.
     case
         when (select count(*) from whole_days) = 0 or kept.date_only then kept.posted_at
-        when list_contains((select list(day) from whole_days), day_start(kept.posted_at, $time_zone))
+        when
+            list_contains((select list(day) from whole_days), day_start(kept.posted_at, $time_zone))
             then day_start(kept.posted_at, $time_zone)
         else kept.posted_at
     end as posted_at,

@@ -11,11 +11,11 @@ where hash(post_id) in (select id_hash from repeated_ids)
 window fullest_first as (
     partition by post_id
     order by
-        date_only,
+        date_only asc,
         reposted_post_id is null,
         length(text) desc nulls last,
         posted_at,
         hash(author_id, kind, text, reposted_post_id, reposted_author_id, reposted_handle),
-        place,
-        line
+        place asc,
+        line asc
 )

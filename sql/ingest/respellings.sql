@@ -18,9 +18,15 @@ from written
 inner join handle_owners on handle_key(written.spelling) = handle_owners.handle_key
 where
     written.spelling <> handle_owners.user_id
-    and written.spelling not in (select user_id from sightings where pairs_id_with_handle)
+    and written.spelling not in (
+        select user_id from sightings
+        where pairs_id_with_handle
+    )
     -- Ids are exact, so two that differ in case are two users.
     and (
         handle_owners.is_paired
-        or written.spelling not in (select user_id from sightings where is_author and handle is null)
+        or written.spelling not in (
+            select user_id from sightings
+            where is_author and handle is null
+        )
     )

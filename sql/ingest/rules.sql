@@ -22,13 +22,22 @@ create macro parsed(record, structure) as coalesce(
     try(json_transform(record, structure)), try(json_transform(mended(record), structure))
 );
 
+-- A page has an array of records, and a stream's message a single one.
+create macro as_list(part) as case
+    when starts_with(part, '[') then part::json[]
+    when starts_with(part, '{') then [part]
+end;
+
 -- Ids -------------------------------------------------------------------------------------------
 
 -- A cell, or null if it is blank or holds what R, pandas, SQL or a spreadsheet write for nothing.
 create macro filled(cell) as case
     when cell is null or cell = '' then null
     when not regexp_matches(cell, '^[^\w@]|^[Nn]') and ascii(cell[-1]) between 33 and 126 then cell
-    when not regexp_full_match(trim(cell), '\s*|NA|#?N/A|n/a|nan|NaN|<NA>|None|NULL|null|#[A-Z/0]+[!?]|\\N')
+    when
+        not regexp_full_match(
+            trim(cell), '\s*|NA|#?N/A|n/a|nan|NaN|<NA>|None|NULL|null|#[A-Z/0]+[!?]|\\N'
+        )
         then regexp_replace(trim(cell), '^\s+|\s+$', '', 'g')
 end;
 
@@ -46,7 +55,8 @@ end;
 create macro is_malformed(id) as regexp_matches(id, '^[\[{]|^\d+([ ,.;|]+\d+)+$|[\n\t]');
 
 create macro content_id(author_id, posted_at, body, tags) as
-'row-' || md5(to_json([author_id, epoch_us(posted_at)::varchar, body, list_sort(tags)::varchar]))[:24];
+'row-'
+|| md5(to_json([author_id, epoch_us(posted_at)::varchar, body, list_sort(tags)::varchar]))[:24];
 
 -- Handles are alike whatever their case. A number is always an id, though a handle can be one.
 create macro handle_key(account) as case
@@ -112,7 +122,7 @@ create macro instant(written) as case
 end;
 
 create macro is_plausible(instant) as
-instant between timestamptz '1970-01-01 00:00:00Z' and timestamptz '2200-01-01 00:00:00Z';
+coalesce(epoch_ms(instant) between 0 and epoch_ms(timestamp '2200-01-01'), false);
 
 create macro day_start(instant, zone) as
 timezone(zone, date_trunc('day', timezone(zone, instant)));

@@ -1,13 +1,25 @@
 -- One row per author or profile, and handle under which it was seen, if any.
 with seen as (
-    select author_id, handle, posted_at, true as is_author
+    select
+        author_id,
+        handle,
+        posted_at,
+        true as is_author
     from written_posts
     union all
-    select reposted_author_id, reposted_handle, null, false
+    select
+        reposted_author_id,
+        reposted_handle,
+        null as posted_at,
+        false as is_author
     from written_posts
     where reposted_author_id is not null
     union all
-    select author_id, handle, null, false
+    select
+        author_id,
+        handle,
+        null as posted_at,
+        false as is_author
     from cached_items
     where
         item in ('account', 'author')

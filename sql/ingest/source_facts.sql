@@ -11,30 +11,31 @@ with items as (
 ),
 
 facts as (
-select
-    source,
-    count(*) filter (where item not in ('original', 'author', 'long form', 'context')) as records,
-    count(*) filter (where item = 'post') as post_items,
-    count(*) filter (where item = 'follow') as follow_items,
-    count(*) filter (where item = 'account') as accounts,
-    count(*) filter (where item = 'notice') as notices,
-    count(*) filter (where item = 'post' and date_only) as dates_only,
-    count(*) filter (where item in ('post', 'long form') and author_id is null) as authorless,
-    count(*) filter (where item = 'account' and owner_id is null) as ownerless,
-    min(author_id) filter (where item = 'account') as first_account,
-    min(line) filter (where item = 'rounded') as rounded_line,
-    arg_min(reason, line) filter (where item = 'rounded') as rounded_id,
-    -- A day above 12 can be read one way only, and tells how the file's other dates are written.
-    min(line) filter (where item = 'post' and day_first_only) as day_first_line,
-    min(line) filter (where item = 'post' and posted_at is null) as month_first_line,
-    min(line) filter (where item = 'post' and posted_at <> month_first_at) as ambiguous_line,
-    -- Shown as a plain number, a rounded id has zeros from its 16th digit on.
-    count(*) filter (where long_id is not null) as long_ids,
-    count(*) filter (where long_id[16:].ltrim('0') = '') as padded_ids,
-    min(long_id) as least_long_id,
-    max(long_id) as greatest_long_id
-from items
-group by source
+    select
+        source,
+        count(*) filter (where item not in ('original', 'author', 'long form', 'context'))
+            as records,
+        count(*) filter (where item = 'post') as post_items,
+        count(*) filter (where item = 'follow') as follow_items,
+        count(*) filter (where item = 'account') as accounts,
+        count(*) filter (where item = 'notice') as notices,
+        count(*) filter (where item = 'post' and date_only) as dates_only,
+        count(*) filter (where item in ('post', 'long form') and author_id is null) as authorless,
+        count(*) filter (where item = 'account' and owner_id is null) as ownerless,
+        min(author_id) filter (where item = 'account') as first_account,
+        min(line) filter (where item = 'rounded') as rounded_line,
+        arg_min(reason, line) filter (where item = 'rounded') as rounded_id,
+        -- A day above 12 can be read one way only, and tells the order of the file's other dates.
+        min(line) filter (where item = 'post' and day_first_only) as day_first_line,
+        min(line) filter (where item = 'post' and posted_at is null) as month_first_line,
+        min(line) filter (where item = 'post' and posted_at <> month_first_at) as ambiguous_line,
+        -- Shown as a plain number, a rounded id has zeros from its 16th digit on.
+        count(*) filter (where long_id is not null) as long_ids,
+        count(*) filter (where ltrim(substring(long_id, 16), '0') = '') as padded_ids,
+        min(long_id) as least_long_id,
+        max(long_id) as greatest_long_id
+    from items
+    group by source
 )
 
 select

@@ -1,4 +1,4 @@
--- One row per author or ego, with the handle under which they were last seen.
+-- One row per author, reposted author or ego, with the handle under which they were last seen.
 with handles as (
     select
         user_id,
@@ -6,16 +6,25 @@ with handles as (
     from sightings
     where pairs_id_with_handle or handle_key(handle) is not null
     qualify row_number() over (
-        partition by user_id order by last_seen_at desc nulls last, handle
+        partition by user_id order by last_seen_at desc nulls last, handle asc
     ) = 1
+),
+
+known as (
+    select user_id from authors
+    union
+    select user_id from egos
+    union
+    select reposted_author_id as user_id from posts
+    where reposted_author_id is not null
 )
 
 select
-    user_id,
+    known.user_id,
     handles.handle,
     coalesce(authors.posts, 0) as posts,
     authors.first_post_at,
     authors.last_post_at
-from authors
-full join egos using (user_id)
-left join handles using (user_id)
+from known
+left join authors on known.user_id = authors.user_id
+left join handles on known.user_id = handles.user_id

@@ -1,5 +1,5 @@
 -- One row per copy of a follow, with its ends as the file has them.
--- Being on a list of someone's followers does not make an ego: that user's other follows are unknown.
+-- Being among someone's followers does not make an ego: that user's other follows are unknown.
 with listed as (
     select
         sources.place,

@@ -124,6 +124,7 @@ def test_input_past_a_limit_is_refused_within_a_gigabyte(write, tmp_path, pytest
             gzip.compress(line) + gzip.compress((b" " * MB + b"\n") * 8) * 999,
             "expands",
         ),
+        "far.xlsx": (workbook([HEADER, *[[]] * 2000, {"XFD": 1}]), "limit of 20,000,000 cells"),
         "bomb.zip": (zipped("t.csv", b"\n" * 40 * MB), "expands to more than 500 times"),
     }
     names = [write(name, content) for name, (content, _) in files.items()]

@@ -66,7 +66,7 @@ def test_a_lists_owner_comes_from_its_metadata_the_settings_or_its_name(ingest, 
 
 def test_a_name_that_is_nobodys_handle_is_not_taken_for_the_owner(ingest, write):
     write("t.jsonl", json_lines(tweet(1)))
-    with pytest.raises(InputError, match="my_friends.txt does not say whose it is"):
+    with pytest.raises(InputError, match=r"my_friends.txt does not say whose it is"):
         ingest("t.jsonl", write("my_friends.txt", "1\n2\n"))
 
 
@@ -90,7 +90,7 @@ def test_the_settings_can_name_the_egos(ingest, write):
     write("t.jsonl", json_lines(tweet(1, 1), tweet(2, 2)))
     write("f.csv", "follower_id,followee_id\n1,2\n2,1\n")
     assert ingest("t.jsonl", "f.csv", egos=["@user2"]).column("select user_id from egos") == ["2"]
-    with pytest.raises(InputError, match="inputs.egos names 3"):
+    with pytest.raises(InputError, match=r"inputs.egos names 3"):
         ingest("t.jsonl", "f.csv", egos=[3])
 
 

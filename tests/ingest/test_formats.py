@@ -96,7 +96,7 @@ def test_a_zipped_x_archive_gives_all_its_parts_under_its_owner(ingest, write):
         ("2", "7", "repost", None, "9", ["b"]),
     ]
     assert result.rows("from follows") == [("7", "9"), ("8", "7")]
-    assert result.rows("select user_id, handle from users") == [("7", "me")]
+    assert result.rows("select user_id, handle from users") == [("7", "me"), ("9", "nine")]
 
     write("bare/tweets.js", files["data/tweets.js"])
     with pytest.raises(InputError, match=r'\[inputs.owners\], add the line "tweets.js" ='):

@@ -264,7 +264,7 @@ def test_handles_and_ids_are_joined_where_the_data_give_both(ingest, write):
 
     write("p.csv", table("1,Ann,2024-05-01 10:00,x", header="id,username,created_at,text"))
     write("ids.csv", "follower_id,followee_id\n1,2\n")
-    with pytest.raises(InputError, match="authors are handles, such as Ann.* ids, such as 1"):
+    with pytest.raises(InputError, match=r"authors are handles, such as Ann.* ids, such as 1"):
         ingest("p.csv", "ids.csv")
     write("profiles.csv", "id,screen_name\n1,ann\n")
     result = ingest(["p.csv", "profiles.csv"], "ids.csv")

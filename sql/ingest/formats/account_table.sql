@@ -4,7 +4,9 @@ select
     line,
     fault,
     case
-        when trim(concat(author_id, handle, follower_id, followee_id)) = '' or author_id[1] = '#' then 'notice'
+        when
+            trim(concat(author_id, handle, follower_id, followee_id)) = '' or author_id[1] = '#'
+            then 'notice'
         else 'account'
     end as item,
     coalesce(author_id, follower_id, followee_id) as author_id,

@@ -1,4 +1,4 @@
--- Bluesky's feeds and search results. An entry that is there as a repost gives the post and the repost.
+-- Bluesky's feeds and search results. A reposted entry gives both the post and the repost.
 with entries as (
     select
         *,
@@ -34,7 +34,8 @@ select
     json,
     'post' as item,
     -- Older feeds do not give a repost's own address.
-    if(is_repost, coalesce(reason.uri, reason.by.did || '/repost/' || post.uri), post.uri) as post_id,
+    if(is_repost, coalesce(reason.uri, reason.by.did || '/repost/' || post.uri), post.uri)
+        as post_id,
     if(is_repost, reason.by.did, post.author.did) as author_id,
     nullif(if(is_repost, reason.by.handle, post.author.handle), 'handle.invalid') as handle,
     if(is_repost, reason.indexedat, post.record.createdat) as posted_at,

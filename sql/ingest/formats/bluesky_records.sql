@@ -1,4 +1,4 @@
--- Bluesky's own records, from Jetstream or `listRecords`. Likes, deletions and the rest are notices.
+-- Bluesky's own records, from Jetstream or `listRecords`. Likes and the rest are notices.
 with events as (
     select
         *,

@@ -4,8 +4,10 @@ select
     line,
     fault,
     case
-        when regexp_matches(concat(follower_id, followee_id), '^( *$|[%#])')
-            and (trim(concat(follower_id, followee_id)) = '' or filled(follower_id) is not null) then 'notice'
+        when
+            regexp_matches(concat(follower_id, followee_id), '^( *$|[%#])')
+            and (trim(concat(follower_id, followee_id)) = '' or filled(follower_id) is not null)
+            then 'notice'
         else 'follow'
     end as item,
     follower_id,

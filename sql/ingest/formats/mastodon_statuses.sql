@@ -23,9 +23,12 @@ select
     status.account.id as author_id,
     status.account.acct as handle,
     status.created_at as posted_at,
-    coalesce(status.reblog.content, status.content)
-    .regexp_replace('<br ?/?>|</p><p>', chr(10), 'g')
-    .regexp_replace('<[^>]*>', '', 'g') as text,
+    regexp_replace(
+        regexp_replace(
+            coalesce(status.reblog.content, status.content), '<br ?/?>|</p><p>', chr(10), 'g'
+        ),
+        '<[^>]*>', '', 'g'
+    ) as text,
     [tag.name for tag in status.tags] as tags,
     status.in_reply_to_id is not null as is_reply,
     status.quote is not null as is_quote,

@@ -2,7 +2,8 @@
 with notes as (
     select
         *,
-        parsed(json, '{"noteTweet": {"createdAt": "varchar", "core": {"text": "varchar"}}}') as entry
+        parsed(json, '{"noteTweet": {"createdAt": "varchar", "core": {"text": "varchar"}}}')
+            as entry
     from records
 )
 

@@ -115,10 +115,10 @@ def _by_header(keys: list[str], mapped: Mapping[str, str], is_spaced: bool) -> F
 
 def _posts(keys: list[str], columns: dict[str, int], mapped: Mapping[str, str]) -> Found:
     format = next((COLLECTORS[key] for key in keys if key in COLLECTORS), formats.POST_TABLE)
-    if {"text", "hashtags"} <= columns.keys() and "hashtags" not in mapped:
-        # Beside a text, a column that is merely called `tags` may hold any kind of label.
-        if format in TAGS_FROM_TEXT or "hashtag" not in keys[columns["hashtags"]]:
-            del columns["hashtags"]
+    has_choice = {"text", "hashtags"} <= columns.keys() and "hashtags" not in mapped
+    # Beside a text, a column that is merely called `tags` may hold any kind of label.
+    if has_choice and (format in TAGS_FROM_TEXT or "hashtag" not in keys[columns["hashtags"]]):
+        del columns["hashtags"]
     if keys[columns["posted_at"]] == "date" and "time" in keys:
         columns["time_of_day"] = keys.index("time")
     return format, columns
@@ -127,7 +127,9 @@ def _posts(keys: list[str], columns: dict[str, int], mapped: Mapping[str, str]) 
 def _accounts(keys: list[str], columns: dict[str, int]) -> Found | None:
     if "id" in keys and "post_id" in columns:
         columns.setdefault("author_id", keys.index("id"))
-    account = {name: columns[name] for name in ("author_id", "handle") if name in columns}
+    account: dict[str, int] = {
+        name: columns[name] for name in ("author_id", "handle") if name in columns
+    }
     # With a post's id, these are posts whose text or time is not recognised.
     if len(account) == 2 and columns.get("post_id", account["author_id"]) == account["author_id"]:
         return formats.ACCOUNT_TABLE, account

@@ -20,7 +20,7 @@ def refuse_unread_roles(sources: Sequence[ParsedSource], inputs: InputSettings) 
 
 
 def refuse_unknown_columns(sources: Sequence[ParsedSource], inputs: InputSettings) -> None:
-    """The settings name a column that no table has, so a usual one would quietly be read instead."""
+    """The settings name a column that no table has, so a usual one would be read in its place."""
     found = {name for source in sources for name in source["mapped"]}
     for name, theirs in inputs.columns:
         is_follow = name.startswith("followe")

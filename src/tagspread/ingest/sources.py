@@ -139,7 +139,7 @@ class Source:
     @contextmanager
     def _open(self) -> Iterator[tuple[io.BufferedReader, "_Prefix"]]:
         with self.blamed(), self._stored() as stored:
-            stream = io.BufferedReader(stored)
+            stream: io.BufferedReader = io.BufferedReader(stored)
             start = stream.peek(4)
             if codec := next((CODECS[magic] for magic in CODECS if start.startswith(magic)), None):
                 stream = io.BufferedReader(pa.CompressedInputStream(stream, codec))

@@ -28,6 +28,8 @@ SHEET_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 HEAD_ROWS = 100
 MAX_FULL_TITLE_ROWS = 5
 ROWS_PER_BATCH = 2**15
+MAX_SHEET_CELLS = 20_000_000
+LAST_CELL = re.compile(r'<dimension ref="\w+:([A-Z]+)(\d+)"')
 # A spreadsheet keeps 15 digits of a number.
 EXACT_IN_SHEETS = 10**15
 ROUNDED_ID = r"\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d+|\d{16,}\.0+"
@@ -168,12 +170,28 @@ def _read_text(
 def _sheets(source: Source) -> Iterator[Sequence[Sequence[object]]]:
     with source.blamed(CalamineError), source.seekable() as file:
         if source.suffix != ".xls":
-            entries = zipfile.ZipFile(file).infolist()
-            source.limit_expansion(sum(entry.file_size for entry in entries), file.size())
+            _limit_workbook(source, zipfile.ZipFile(file), file.size())
             file.seek(0)
         workbook = CalamineWorkbook.from_filelike(file)
         for name in workbook.sheet_names:
-            yield workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            yield workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
+
+
+def _limit_workbook(source: Source, workbook: zipfile.ZipFile, size: int) -> None:
+    """A sheet is loaded as a whole, with every empty cell up to the furthest full one."""
+    source.limit_expansion(sum(entry.file_size for entry in workbook.infolist()), size)
+    for name in workbook.namelist():
+        with workbook.open(name) as part:
+            corner = LAST_CELL.search(part.read(2**11).decode(errors="ignore"))
+        if corner:
+            columns = sum((ord(c) - 64) * 26**place for place, c in enumerate(corner[1][::-1]))
+            if columns * int(corner[2]) > MAX_SHEET_CELLS:
+                raise InputError(
+                    f"{source.label}: a sheet reaches to {corner[1]}{corner[2]}, past the limit of"
+                    f" {MAX_SHEET_CELLS:,} cells. Clear stray cells, or save it as CSV."
+                )
 
 
 def _read_sheet(

@@ -56,8 +56,8 @@ FOLLOWS = Table(
 
 USERS = Table(
     "users",
-    "One row per author or ego, with the span in which their posts were observed. A timeline may"
-    " start late, so the first use of a hashtag seen in it need not be the first.",
+    "One row per author, reposted author or ego, with the span in which their posts were observed."
+    " A timeline may start late, so the first use of a hashtag seen in it need not be the first.",
     key=("user_id",),
     columns=(
         Column("user_id", "VARCHAR", "The user.", holds="user"),
