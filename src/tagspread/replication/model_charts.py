@@ -79,8 +79,8 @@ def calibration_charts(calibration: Calibration) -> alt.ConcatChart:
         rows = pa.table({"degree": degrees, "low": low, "median": median, "high": high})
         base = alt.Chart(rows, width=_WIDTH, height=_HEIGHT).encode(
             alt.X("degree:Q", title="Degree")
-            .scale(type="log", base=4, nice=False)
-            .axis(values=[4, 16, 64, 256, 1024])
+            .scale(type="log", nice=False)
+            .axis(values=[3, 10, 100, 1000])
         )
         band = base.mark_area(opacity=0.15).encode(
             alt.Y("low:Q", title=title, scale=scale), y2="high:Q"
