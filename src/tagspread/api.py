@@ -16,9 +16,12 @@ from tagspread.settings import Settings
 from tagspread.simulation import activity_driven
 from tagspread.simulation.calibration import published_calibration
 from tagspread.simulation.network import Network
+from tagspread.simulation.timelines import Timelines
 from tagspread.warehouse.database import Engine
 
 TOPIC = "simulated"
+# 1 January 2020, in microseconds. A study takes a time near 1970 for a mistake.
+START = 1_577_836_800_000_000
 
 
 class Simulation(NamedTuple):
@@ -65,6 +68,8 @@ def simulate(
         q=q,
         stop_share=stop_share,
     )
+    authors, times = cascade.timelines.authors, cascade.timelines.times
+    cascade = replace(cascade, timelines=Timelines(authors, times + START))
     hashtags = pa.array([[], [TOPIC]]).take(cascade.tagged.astype(np.int8))
     return Simulation(
         posts=_named(cascade.posts().append_column("hashtags", hashtags), ids),

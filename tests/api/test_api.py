@@ -5,6 +5,7 @@ import networkx as nx
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 import pytest
 
 import tagspread
@@ -43,6 +44,14 @@ def test_seed_decides_the_run_and_each_node_can_have_its_own_beta():
     assert one == again != other
     convinced = one.truth.filter(pc.field("mechanism") == "simple")["user_id"].to_pylist()
     assert {int(name.split()[1]) % 2 for name in convinced} == {1}
+
+
+def test_simulation_can_be_the_input_of_a_study(tmp_path):
+    run = tagspread.simulate(nx.karate_club_graph())
+    pq.write_table(run.posts, tmp_path / "posts.parquet")
+    command = ["run", tmp_path / "study", "--posts", tmp_path / "posts.parquet", "--until", "posts"]
+    subprocess.run([sys.executable, "-m", "tagspread", *command], check=True)
+    assert len(tagspread.open_study(tmp_path / "study").table("posts")) == len(run.posts)
 
 
 def test_arrow_points_from_follower_to_followee():

@@ -9,7 +9,7 @@ from tagspread.assets.report import report
 from tagspread.warehouse.store import Store
 
 HOSTILE = [
-    '</script><img src=x onerror="console.log(1)">',
+    '</script><img src=x onerror="console.log(1)">\x01',
     "=1+1 [a](b) {{ 7 * 7 }} <!--",
     "\u202eمرحبا's",
     "__proto__",

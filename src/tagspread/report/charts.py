@@ -90,7 +90,7 @@ def timeline_chart() -> alt.VConcatChart:
         .mark_rect(x2Offset=-0.6)
         .encode(
             alt.X2("end:T"),
-            alt.Y("above:Q", title="Adoptions").axis(tickCount=4, tickMinStep=1, format="~s"),
+            alt.Y("above:Q", title="Adoptions").axis(tickCount=4, tickMinStep=1, format=",d"),
             alt.Y2("below:Q"),
             mechanism_colour(among=LABELS),
             tooltip=[when, "mechanism:N", "expected:Q", "adoptions:Q"],

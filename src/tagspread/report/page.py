@@ -47,7 +47,9 @@ def key_charts(content: Content, charts: dict[str, Specification]) -> dict[str, 
     """Markdown images of the first topic. Its name is drawn, so it cannot become markup."""
     if not content.details:
         return {}
-    details, topic = content.details[0], content.topics["topic"][0]
+    details = content.details[0]
+    # A picture is drawn by way of SVG, which cannot hold a control character.
+    topic = "".join(filter(str.isprintable, content.topics["topic"][0]))
     return {
         title: _picture(charts[name], details, f"#{topic}")
         for name, title in PICTURED.items()
