@@ -1,3 +1,5 @@
+import warnings
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -100,7 +102,7 @@ def test_ceiling_of_a_cell_is_not_beaten_by_the_likelihood_or_a_forest(pools, be
     )
     rivals = (
         KnownParameters(beta, phi, SPONTANEOUS_RATE).fit(train.X).score(test.X, test.y),
-        fit_forest(train.features, train.y, rng).score(test.features, test.y),
+        np.mean(fit_forest(train.features, train.y, rng).predict(test.features) == test.y),
     )
     assert ceiling.score(test.X, test.y) > max(rivals) - 0.003
 
@@ -112,8 +114,15 @@ def test_forest_on_distinct_rows_is_the_forest_on_all_rows(pools):
     plain = RandomForestClassifier(random_state=0).fit(train.features, train.y)
     gaps = collapsed.predict_proba(test.features) - plain.predict_proba(test.features)
     assert np.abs(gaps).mean() < 0.01
-    assert collapsed.estimators_[0].tree_.weighted_n_node_samples[0] == len(train)
+    assert collapsed.trees[0].tree_.weighted_n_node_samples[0] == len(train)
     assert np.array_equal(predict_distinct(plain, test.features), plain.predict(test.features))
+
+
+def test_forest_leaves_the_warning_filters_alone(pools, monkeypatch):
+    monkeypatch.setattr(warnings, "resetwarnings", lambda: pytest.fail("threads would race here"))
+    cell = pools[0].cell(0.9, 0.9, np.random.default_rng(0), 100)
+    forest = fit_forest(cell.features, cell.y, np.random.default_rng(0))
+    assert np.mean(predict_distinct(forest, cell.features) == cell.y) > 0.9
 
 
 def test_every_cell_has_equal_classes_of_its_own_nodes(pools):

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-from sklearn.ensemble import RandomForestClassifier
 
 from tagspread.forest.model import feature_matrix
 from tagspread.simulation.cascade import MECHANISMS
 from tagspread.synchronous.adoptions import OBSERVATIONS
-from tagspread.synchronous.forest import fit_forest, predict_distinct
+from tagspread.synchronous.forest import Forest, fit_forest, predict_distinct
 from tagspread.synchronous.likelihood import UnknownParameters
 from tagspread.synchronous.population import Pool
 from tagspread.warehouse.database import Engine
@@ -20,7 +19,7 @@ WINDOWS_PER_BUCKET = 500_000
 _ROWS_PER_CLASS_AND_CELL = 240  # 18,000 in all, as in the paper
 
 
-def synchronous_forest(rng: np.random.Generator) -> RandomForestClassifier:
+def synchronous_forest(rng: np.random.Generator) -> Forest:
     """Experiment 3's forest, from Erdős–Rényi graphs run to the end."""
     pool = Pool("erdos_renyi", 1.0, _ROWS_PER_CLASS_AND_CELL, rng)
     training = pool.all_cells(rng, _ROWS_PER_CLASS_AND_CELL)
@@ -34,7 +33,7 @@ class Bucket:
     engine: Engine
     part: Part
     buckets: int
-    forest: RandomForestClassifier
+    forest: Forest
     spontaneous_rate: float
     seed: int
 

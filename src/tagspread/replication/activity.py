@@ -5,15 +5,13 @@ from itertools import product
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from tagspread.forest.model import classify, feature_matrix, fit_forest
+from tagspread.forest.model import classify, feature_matrix, fit_forest, label_codes
 from tagspread.replication.features import best_subsets, feature_percentiles
 from tagspread.replication.sizes import TRAINING_PER_TEST_ROW
 from tagspread.replication.trials import Row, Trial
 from tagspread.simulation.calibration import published_calibration
-from tagspread.simulation.cascade import MECHANISMS
 from tagspread.simulation.network import Network
 from tagspread.simulation.training import simulate_adoptions
 from tagspread.synchronous.adoptions import SPONTANEOUS, Adoptions
@@ -34,7 +32,7 @@ def activity_trials(
         train, test = (_with_midpoints(each, parameter, bounds) for each in (train, test))
     labels = classify(fit_forest(train, rng), test)
 
-    held_out, found = _as_adoptions(test), _codes(labels)
+    held_out, found = _as_adoptions(test), label_codes(labels)
     rows = []
     for beta, phi in _cells(held_out):
         trial, in_cell = (
@@ -75,11 +73,7 @@ def activity_features(
 
 def _as_adoptions(table: pa.Table) -> Adoptions:
     beta, phi = table["beta_midpoint"].to_numpy(), table["phi_midpoint"].to_numpy()
-    return Adoptions(feature_matrix(table), _codes(table), beta, phi)
-
-
-def _codes(table: pa.Table) -> NDArray[np.int8]:
-    return np.asarray(pc.index_in(table["mechanism"], pa.array(MECHANISMS)), np.int8)
+    return Adoptions(feature_matrix(table), label_codes(table).astype(np.int8), beta, phi)
 
 
 def _cells(adoptions: Adoptions) -> list[tuple[float, float]]:

@@ -1,20 +1,46 @@
 """The forest of experiments 2 and 3."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.tree import DecisionTreeClassifier
+
+from tagspread.forest.model import TREES
 
 
-def fit_forest(
-    X: NDArray[np.float32], y: NDArray[np.int8], rng: np.random.Generator
-) -> RandomForestClassifier:
-    """100 trees with no depth limit."""
-    # With max_samples a fraction, each tree draws as many rows as there were before collapsing.
-    forest = RandomForestClassifier(100, max_samples=1.0, random_state=int(rng.integers(2**32)))
-    return fit_distinct(forest, X, y)
+@dataclass(frozen=True)
+class Forest:
+    """The model of `RandomForestClassifier`, safe to fit and apply on several threads at once.
+
+    scikit-learn's own resets the process's warning filters for every tree. Threads that do so
+    together can wipe them, and each later tree then prints a warning.
+    """
+
+    trees: list[DecisionTreeClassifier]
+
+    def predict_proba(self, X: NDArray[np.float32]) -> NDArray[np.float64]:
+        total = sum(tree.predict_proba(X, check_input=False) for tree in self.trees)
+        return np.asarray(total / len(self.trees))
+
+    def predict(self, X: NDArray[np.float32]) -> NDArray[np.int8]:
+        return np.asarray(self.trees[0].classes_[self.predict_proba(X).argmax(axis=1)])
+
+
+def fit_forest(X: NDArray[np.float32], y: NDArray[np.int8], rng: np.random.Generator) -> Forest:
+    """Trees with no depth limit. A bootstrap sample is drawn as a count of each distinct row."""
+    first, row_of = distinct_rows(np.column_stack([X, y]))
+    samples = rng.multinomial(len(y), np.bincount(row_of) / len(y), size=TREES)
+    X, y, state = X[first], y[first], np.random.RandomState(rng.integers(2**32))
+    trees = (DecisionTreeClassifier(max_features="sqrt", random_state=state) for _ in samples)
+    return Forest(
+        [
+            tree.fit(X, y, counts, check_input=False)
+            for tree, counts in zip(trees, samples, strict=True)
+        ]
+    )
 
 
 def fit_distinct(model: BaseEstimator, X: NDArray[np.float32], y: NDArray[np.int8]) -> Any:
@@ -23,7 +49,7 @@ def fit_distinct(model: BaseEstimator, X: NDArray[np.float32], y: NDArray[np.int
     return model.fit(X[first], y[first], sample_weight=np.bincount(row_of))
 
 
-def predict_distinct(model: BaseEstimator, X: NDArray[np.float32]) -> NDArray[np.int8]:
+def predict_distinct(model: BaseEstimator | Forest, X: NDArray[np.float32]) -> NDArray[np.int8]:
     """The same as `model.predict(X)`, asking once about each distinct row."""
     first, row_of = distinct_rows(X)
     return np.asarray(model.predict(X[first]), np.int8)[row_of]
