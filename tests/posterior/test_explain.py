@@ -44,7 +44,7 @@ def test_adoption_in_an_unfitted_topic_is_explained_by_the_reason(study):
 
 
 def test_unknown_user_topic_or_adoption_is_named_in_the_error(study, adoption):
-    topic = adoption["topic"]
+    topic = "quinceclub"
     with pytest.raises(InputError, match="No user has the id or handle nobody"):
         explain_adoption(study, "nobody", topic)
     with pytest.raises(InputError, match="No post in the study has #nothing"):

@@ -34,7 +34,7 @@ def test_compressed_likelihood_equals_the_post_by_post_recursion(follows, posts,
     audience, topic = oracle.arrays_of(USERS, follows, posts)
     rng = np.random.default_rng(0)
     observed = observe(audience, topic, window, rng)
-    found = gather_evidence(audience, topic, observed, rng).likelihood
+    found = gather_evidence(audience, topic, observed, np.ones(USERS, bool), rng).likelihood
     exposed = list(topic.adopter[observed.exposed])
     for level in (0, 5, len(QS) - 1):
         product = np.ones(TYPES)

@@ -5,6 +5,7 @@ import pytest
 from benchmarks.validation.confounders import NO_CONTAGION, plant_outside
 from benchmarks.validation.worlds import block_setting, fit_blind, outcomes, published_run
 
+from tagspread.posterior import pooling
 from tagspread.posterior.in_memory import posterior_of
 from tagspread.settings import Settings
 from tagspread.simulation.activity_driven import simulate
@@ -65,6 +66,16 @@ def test_an_even_mix_is_found_within_its_intervals(network):
     [outcome] = outcomes(network, [published_run(network, np.random.default_rng(2))])
     assert outcome.covered.all()
     assert outcome.error < 8
+
+
+def test_a_topic_fitted_in_groups_of_egos_gives_each_their_own_answer(network, monkeypatch):
+    cascade = alike(network, np.arange(network.size) % 2, beta=0.02)
+    whole = fit_blind(network, [cascade])
+    monkeypatch.setattr(pooling, "MOST_ADOPTERS", 300)
+    grouped = fit_blind(network, [cascade])
+    for table, column in [("classifications", "p_complex"), ("outside_rates", "rate")]:
+        one, other = (tables[table][column].to_numpy() for tables in (whole, grouped))
+        assert 0 < np.abs(one - other).mean() < 0.5 * one.mean()
 
 
 @pytest.mark.parametrize("world", NO_CONTAGION)

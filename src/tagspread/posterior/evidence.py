@@ -56,11 +56,17 @@ def observe(audience: Audience, topic: Topic, window: int, rng: np.random.Genera
 
 
 def gather_evidence(
-    audience: Audience, topic: Topic, observed: Observed, rng: np.random.Generator
+    audience: Audience,
+    topic: Topic,
+    observed: Observed,
+    members: NDArray[np.bool_],
+    rng: np.random.Generator,
 ) -> Evidence:
+    """That of the egos who are `members`. Everyone's posts are stimuli to them."""
+    counted = observed.counted[members[topic.adopter[observed.counted]]]
     seen, looks = observed.history.exposure, observed.history.looks
-    adopters = topic.adopter[observed.exposed]
-    holdouts, weight = _sample_holdouts(audience, observed.history, adopters, rng)
+    adopters = topic.adopter[counted[observed.exposed[counted]]]
+    holdouts, weight = _sample_holdouts(audience, observed.history, members, adopters, rng)
     egos = np.concatenate([adopters, holdouts])
     place = np.full(len(audience.degree), -1)
     place[egos] = np.arange(len(egos))
@@ -73,15 +79,19 @@ def gather_evidence(
     return Evidence(
         type_likelihood(by_ego, offsets, audience.degree[egos], len(adopters)),
         weight,
-        outside_chances(audience, topic, observed.history, observed.periods, observed.counted, rng),
+        outside_chances(audience, topic, observed.history, observed.periods, members, counted, rng),
     )
 
 
 def _sample_holdouts(
-    audience: Audience, history: History, adopters: NDArray[np.int32], rng: np.random.Generator
+    audience: Audience,
+    history: History,
+    members: NDArray[np.bool_],
+    adopters: NDArray[np.int32],
+    rng: np.random.Generator,
 ) -> tuple[NDArray[np.intp], float]:
     """Egos who posted while exposed and did not adopt then, evenly over their exposure."""
-    held_out = history.exposure.last_look >= 0
+    held_out = members & (history.exposure.last_look >= 0)
     held_out[adopters] = False
     egos = np.flatnonzero(held_out)
     wanted = max(_HOLDOUTS, 2 * len(adopters))

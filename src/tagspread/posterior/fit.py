@@ -8,10 +8,10 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from tagspread.posterior.audience import Audience, Topic
-from tagspread.posterior.chains import sample_posterior
 from tagspread.posterior.descriptive import exposure_curve, shuffle_test, threshold_intervals
-from tagspread.posterior.evidence import Observed, gather_evidence, observe
+from tagspread.posterior.evidence import Observed, observe
 from tagspread.posterior.likelihood import BETAS, PHI_EDGES, TYPES
+from tagspread.posterior.pooling import pooled_draws
 from tagspread.posterior.sampler import Draws
 from tagspread.posterior.verdict import (
     CENSORED,
@@ -75,9 +75,7 @@ class Fitter:
                 "topic_fits": pa.table(counts | _words(CENSORED)),
                 "classifications": pa.table({"mechanism": ["undetermined"] * adopters}),
             }
-        evidence = gather_evidence(self.audience, task.topic, observed, rng)
-        chains = sample_posterior(evidence, self.settings.draws, rng)
-        draws = _pooled(chains)
+        draws, gap = pooled_draws(self.audience, task.topic, observed, self.settings.draws, rng)
         shares = with_margin(Estimate.of(draws.shares, draws.causes.mean(axis=0)))
         degree = self.audience.degree[task.topic.adopter]
         if one_followee_suffices(draws.weights.mean(axis=0), degree):
@@ -88,7 +86,6 @@ class Fitter:
         summary = counts | _words(verdict) | Estimate.of(draws.q[:, None]).columns("q")
         for index, mechanism in enumerate(MECHANISMS):
             summary |= shares.columns(mechanism, index)
-        gap = np.ptp([chain.shares.mean(axis=0) for chain in chains], axis=0).max()
         return {
             "topic_fits": pa.table(summary | {"chain_gap": [gap]}),
             "classifications": _classifications(draws, observed.counted, adopters),
@@ -99,19 +96,6 @@ class Fitter:
 
 def _words(verdict: Verdict) -> dict[str, Any]:
     return {"verdict": [verdict.verdict], "reason": [verdict.reason]}
-
-
-def _pooled(chains: list[Draws]) -> Draws:
-    """The chains as one, with means in place of sums."""
-    count = sum(len(chain.q) for chain in chains)
-    return Draws(
-        shares=np.concatenate([chain.shares for chain in chains]),
-        q=np.concatenate([chain.q for chain in chains]),
-        weights=np.concatenate([chain.weights for chain in chains]),
-        causes=np.sum([chain.causes for chain in chains], axis=0) / count,
-        outside_chance=np.sum([chain.outside_chance for chain in chains], axis=0) / count,
-        outside_tags=np.sum([chain.outside_tags for chain in chains], axis=0) / count,
-    )
 
 
 def _classifications(draws: Draws, counted: NDArray[np.intp], adopters: int) -> pa.Table:

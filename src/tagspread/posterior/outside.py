@@ -87,14 +87,18 @@ def outside_chances(
     topic: Topic,
     history: History,
     periods: Periods,
+    members: NDArray[np.bool_],
     counted: NDArray[np.intp],
     rng: np.random.Generator,
 ) -> Chances:
-    """The chances of the `counted` adoptions, in that order, and those that egos let pass."""
+    """The chances of the `counted` adoptions, in that order, and those that `members` let pass."""
     post_periods = len(periods.ends) + 1
-    news = _news_rows(audience, topic, history, counted, rng)
+    news = _news_rows(audience, topic, history, members, counted, rng)
     news = news._replace(period=news.period + post_periods)
-    posts = _post_rows(audience, topic, history, periods, counted)
+    kept = members[audience.post_ego[history.controls[:, CONTROL_POST]]]
+    posts = _post_rows(
+        audience, topic, history._replace(controls=history.controls[kept]), periods, counted
+    )
     order = np.argsort(np.append(news.adoption, posts.adoption), kind="stable")
     rows = _Rows(*(np.append(*pair)[order] for pair in zip(news, posts, strict=True)))
     classes = [np.unique(trait, return_inverse=True)[1] for trait in _traits(audience, topic, rows)]
@@ -132,6 +136,7 @@ def _news_rows(
     audience: Audience,
     topic: Topic,
     history: History,
+    members: NDArray[np.bool_],
     counted: NDArray[np.intp],
     rng: np.random.Generator,
 ) -> _Rows:
@@ -139,16 +144,16 @@ def _news_rows(
     edges = np.unique(np.ceil(_NEWS_EDGES * len(topic.adopter))).astype(np.intp)
     unheard_until = np.searchsorted(topic.adopted_at, history.exposure.last_post_at)
     heard_by = np.searchsorted(topic.adopted_at, topic.adopted_at[counted])
-    passed = np.clip((unheard_until[:, None] - edges[:-1]) / np.diff(edges), 0, 1)
-    reached = np.clip((heard_by[:, None] - edges[:-1]) / np.diff(edges), 0, 1)
-    open_to = reached - passed[topic.adopter[counted]]
+    open_to = _elapsed(heard_by, edges) - _elapsed(unheard_until[topic.adopter[counted]], edges)
     adoption, adoption_period = np.nonzero(open_to > 0)
 
-    by_community = np.lexsort(audience.communities[::-1])
-    control_period, control = np.nonzero(passed[by_community].T)
+    egos = np.flatnonzero(members)
+    egos = egos[np.lexsort(audience.communities[::-1, egos])]  # so that each community is sampled
+    passed = _elapsed(unheard_until[egos], edges)
+    control_period, control = np.nonzero(passed.T)
     counts = np.bincount(control_period, minlength=len(edges) - 1)
-    sampled, stride = sample_evenly(counts, len(topic.adopter), rng)
-    control, control_period = by_community[control[sampled]], control_period[sampled]
+    sampled, stride = sample_evenly(counts, len(counted), rng)
+    control, control_period = control[sampled], control_period[sampled]
 
     period = np.append(adoption_period, control_period)
     return _Rows(
@@ -156,10 +161,15 @@ def _news_rows(
         period=period,
         size=np.append(open_to[adoption, adoption_period], passed[control, control_period]),
         stride=np.append(np.ones(len(adoption)), stride[control_period]),
-        ego=np.append(topic.adopter[counted][adoption], control),
+        ego=np.append(topic.adopter[counted][adoption], egos[control]),
         time=topic.adopted_at[edges[period]],
         silence=np.full(len(period), -1),
     )
+
+
+def _elapsed(ticks: NDArray[np.intp], edges: NDArray[np.intp]) -> NDArray[np.float64]:
+    """The share of each period of news that has passed, shape (ticks, periods)."""
+    return np.divide(ticks[:, None] - edges[:-1], np.diff(edges), dtype=np.float64).clip(0, 1)
 
 
 def _traits(audience: Audience, topic: Topic, rows: _Rows) -> list[NDArray[Any]]:
