@@ -1,4 +1,5 @@
--- One row per topic or hashtag that is a user's id or handle, or has a long one inside it.
+-- One row per topic or hashtag that is a user's id or handle, or has a long one inside it,
+-- the most used first.
 with spellings as (
     select original as spelling from real_ids
     union all
@@ -15,9 +16,12 @@ names as (
 ),
 
 hashtags as (
-    select distinct original
+    select
+        original,
+        count(*) as uses
     from shown_topics
     where not list_contains($kept_topics::varchar[], original)
+    group by original
 ),
 
 -- A name can only start where its opening letters do, which keeps this a hash join.
@@ -46,10 +50,13 @@ candidates as (
     inner join lengths on left(tails.tail, $shortest) = lengths.opening
 )
 
-select hashtags.original
+select original
 from hashtags
-inner join names on hashtags.original = names.spelling
-union distinct
-select candidates.original
-from candidates
-inner join names on left(candidates.tail, candidates.letters) = names.spelling
+where
+    original in (select names.spelling from names)
+    or original in (
+        select candidates.original
+        from candidates
+        inner join names on left(candidates.tail, candidates.letters) = names.spelling
+    )
+order by uses desc, original asc

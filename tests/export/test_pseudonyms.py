@@ -137,8 +137,9 @@ def test_only_topics_that_spell_a_name_are_renamed_and_alike_everywhere(shared):
     assert {topic for topic in topics if not topic.startswith("topic_")} == set(PLAIN_TOPICS)
 
 
-def test_topic_that_spells_a_handle_is_kept_on_request(study, tmp_path):
+def test_topic_that_spells_a_handle_is_kept_on_request(study, tmp_path, capsys):
     export(study, tmp_path / "out", keep_topic=["#Hushed"], table=["adoptions"])
+    assert "4, such as ab, asksecretsenator2016," in capsys.readouterr().out
     assert "hushed" in values(tmp_path / "out", "adoptions", "topic")
     assert not set(values(tmp_path / "out", "adoptions", "user_id")) & set(IDS)
 

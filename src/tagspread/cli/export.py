@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from tagspread.cli.output import printable
 from tagspread.errors import InputError
 from tagspread.export.destination import Format
 from tagspread.warehouse.reading import open_study
@@ -74,4 +75,7 @@ def export(
     what = f"{len(tables)} tables" if len(tables) > 1 else "".join(tables) or "the cascades"
     print(f"Wrote {what} to {out}{', with pseudonyms' if pseudonyms else ''}.")
     if renamed_topics:
-        print(f"Topics renamed because they spell a handle: {renamed_topics:,}. See --keep-topic.")
+        print(
+            f"Topics renamed because they spell a handle: {len(renamed_topics):,}, such as"
+            f" {printable(', '.join(renamed_topics[:10]))}. --keep-topic keeps a name."
+        )

@@ -16,10 +16,10 @@ from tagspread.warehouse.records import Row
 
 
 class Exported(NamedTuple):
-    """The tables written, and how many topics lost their names to pseudonyms."""
+    """The tables written, and the topics that lost their names, the most used first."""
 
     tables: list[str]
-    renamed_topics: int
+    renamed_topics: list[str]
 
 
 def export_study(
@@ -52,7 +52,8 @@ def export_study(
             write_folder(db, sheets, draft, file_format)
         else:
             write_file(db, sheets[0], draft, file_format)
-        return Exported([s.name for s in sheets], db.count("naming_topics") if pseudonyms else 0)
+        renamed = db.connection.table("naming_topics").fetchall() if pseudonyms else []
+        return Exported([sheet.name for sheet in sheets], [topic for (topic,) in renamed])
 
 
 def _sheets(db: Database, pseudonyms: Pseudonyms | None) -> list[Sheet]:

@@ -8,7 +8,7 @@ const ANSWERS = {
   simple: "Contagious: a single post could be enough.",
   complex: "Contagious: people waited for enough of those they follow.",
   mixed: "It spread in more than one way.",
-  spontaneous: "Mostly not contagious, as far as these data show.",
+  spontaneous: "It came mostly from outside the observed network.",
   undetermined: "These data cannot tell how it spread.",
 };
 
