@@ -4,10 +4,14 @@ with pages as (
         source,
         line,
         json,
-        coalesce(
-            try(json_extract(json, getvariable('paths'))),
-            try(json_extract(mended(json), getvariable('paths')))
-        ) as found
+        case
+            when is_bracketed(json)
+                then
+                    coalesce(
+                        try(json_extract(json, getvariable('paths'))),
+                        try(json_extract(mended(json), getvariable('paths')))
+                    )
+        end as found
     from lines
 ),
 

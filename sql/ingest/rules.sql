@@ -17,10 +17,17 @@ create macro mended(record) as replace(
     chr(1) || chr(1), ''
 );
 
+-- A failed parse is slow, and a stream has many blank lines.
+create macro is_bracketed(record) as
+starts_with(record, '{') or regexp_matches(record, '^[\s\x{FEFF}]*[\[{]');
+
 -- The declared fields of a record, or null if it is not JSON.
-create macro parsed(record, structure) as coalesce(
-    try(json_transform(record, structure)), try(json_transform(mended(record), structure))
-);
+create macro parsed(record, structure) as case
+    when is_bracketed(record)
+        then coalesce(
+            try(json_transform(record, structure)), try(json_transform(mended(record), structure))
+        )
+end;
 
 -- A page has an array of records, and a stream's message a single one.
 create macro as_list(part) as case

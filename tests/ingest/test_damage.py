@@ -121,7 +121,7 @@ def test_input_past_a_limit_is_refused_within_a_gigabyte(write, tmp_path, pytest
         "long.csv": (table("x" * (MAX_RECORD_BYTES + 3 * MB)), "line 2.* 32 MB"),
         "deep.json": (b"[" * 10**6, "nested deeper than the limit"),
         "bomb.jsonl.gz": (
-            gzip.compress(line) + gzip.compress((b" " * MB + b"\n") * 8) * 999,
+            gzip.compress(line) + gzip.compress(b"\n" * 8 * MB) * 999,
             "expands",
         ),
         "far.xlsx": (workbook([HEADER, *[[]] * 2000, {"XFD": 1}]), "limit of 20,000,000 cells"),

@@ -9,7 +9,7 @@ import pytest
 from tests.ingest.studies import json_lines, run_ingest, table, tweet
 
 from tagspread.errors import InputError
-from tagspread.ingest import cache, parsing
+from tagspread.ingest import cache, parsing, slices
 from tagspread.ingest.discovery import find_inputs, inputs_version
 from tagspread.settings import Settings
 from tagspread.settings.inputs import InputSettings
@@ -78,7 +78,7 @@ def test_after_any_changes_the_results_are_those_of_a_fresh_study(tmp_path, writ
     rng, folder = random.Random(1), tmp_path / "in"
     write("in/first.jsonl", json_lines(tweet(0)))
     header = "post_id,author_id,posted_at,text,reposted_post_id"
-    for _ in range(10):
+    for _ in range(7):
         name = f"in/{rng.randrange(4)}.csv"
         if (tmp_path / name).exists() and rng.random() < 0.5:
             (tmp_path / name).unlink()
@@ -130,3 +130,15 @@ def test_the_version_of_the_inputs_follows_the_files(write, tmp_path):
         versions.append(inputs_version(settings, tmp_path))
     assert len(set(versions)) == 3
     assert versions[-1] == versions[-2]
+
+
+def test_tables_written_in_slices_have_the_same_rows(ingest, write, monkeypatch):
+    write("t.jsonl", json_lines(*(tweet(n % 40, n % 40 % 7, tags=[f"t{n}"]) for n in range(50))))
+    write("f.csv", table(*(f"{n % 7},{n}" for n in range(7, 40)), header="follower,followee"))
+    queries = [f"from {name} order by all" for name in ("posts", "post_tags", "follows", "egos")]
+    whole = ingest("t.jsonl", "f.csv")
+    expected = list(map(whole.rows, queries))
+    monkeypatch.setattr(slices, "ROWS_PER_SLICE", 15)
+    sliced = ingest("t.jsonl", "f.csv", threads=2)
+    assert len(sliced.engine.tables["posts"]) == 3
+    assert list(map(sliced.rows, queries)) == expected

@@ -8,6 +8,7 @@ from tagspread.ingest.cache import Parsed, parse_new_files
 from tagspread.ingest.discovery import find_inputs
 from tagspread.ingest.parsing import add_rules
 from tagspread.ingest.settling import settle_sources
+from tagspread.ingest.slices import write_sliced
 from tagspread.ingest.sources import MB
 from tagspread.ingest.summary import summarise
 from tagspread.tables import ingest as tables
@@ -30,8 +31,9 @@ def write_inputs(build: Build) -> None:
     _identify_accounts(build)
     _account_for_records(build)
     refusals.refuse_losses(build.db, parsed.sources, inputs)
-    _write_posts(build)
-    _write_network(build)
+    [totals] = build.db.fetch("ingest/totals").to_pylist()
+    _write_posts(build, totals["posts"])
+    _write_network(build, totals["follows"])
     build.write_query(tables.DATA_FITNESS, "ingest/data_fitness", time_zone=inputs.time_zone)
     summarise(build, parsed.files_parsed)
 
@@ -80,23 +82,23 @@ def _account_for_records(build: Build) -> None:
     build.write_query(tables.INPUT_FILES, "ingest/input_files")
 
 
-def _write_posts(build: Build) -> None:
-    db = build.db
+def _write_posts(build: Build, size: int) -> None:
+    db, zone = build.db, build.settings.inputs.time_zone
     db.view("ingest/accepted_posts")
     db.view("ingest/originals")
     db.make("ingest/whole_days")
     db.make("ingest/original_authors")
-    build.write_query(tables.POSTS, "ingest/posts", time_zone=build.settings.inputs.time_zone)
+    write_sliced(build, tables.POSTS, "ingest/posts", size, time_zone=zone)
     db.make("ingest/bare_reposts")
     db.make("ingest/inherited_tags")
     db.view("ingest/long_forms")
-    build.write_query(tables.POST_TAGS, "ingest/post_tags")
+    write_sliced(build, tables.POST_TAGS, "ingest/post_tags", size)
     db.make("ingest/authors")
 
 
-def _write_network(build: Build) -> None:
+def _write_network(build: Build, size: int) -> None:
     db, inputs = build.db, build.settings.inputs
-    build.write_query(tables.FOLLOWS, "ingest/follows")
+    write_sliced(build, tables.FOLLOWS, "ingest/follows", size)
     db.make("ingest/named_egos", egos=inputs.egos)
     if inputs.follows:
         refusals.refuse_unknown_egos(db)

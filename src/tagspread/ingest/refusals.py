@@ -34,7 +34,7 @@ def refuse_unknown_columns(sources: Sequence[ParsedSource], inputs: InputSetting
 
 
 def refuse_unknown_owners(db: Database, inputs: InputSettings) -> None:
-    """A file's name was taken for a handle, and nothing bears that out."""
+    """A file's name was taken for its owner, and nothing bears that out."""
     for path in db.fetch("ingest/unknown_owners")["path"].to_pylist():
         if inputs.posts or not is_named_as_list(path):
             raise missing_owner(path)

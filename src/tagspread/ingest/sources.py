@@ -23,7 +23,8 @@ MB = 2**20
 BLOCK_BYTES = 2 * MB
 HEAD_BYTES = 2**15
 MAX_RECORD_BYTES = 32 * MB
-# Real tweets shrink about 10 to 1. The limit applies once a file has expanded to a record's size.
+USUAL_EXPANSION = 20
+# The limit applies once a file has expanded to the size of the largest record.
 MAX_EXPANSION = 500
 
 CODECS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd", b"BZh": "bz2"}
@@ -80,11 +81,16 @@ class Source:
     def blocks(self, size: int = BLOCK_BYTES) -> Generator[bytes]:
         """UTF-8 text with Unix line ends, in blocks of whole lines unless one is past the limit."""
         with self._open() as (stream, stored):
-            expanded = 0
+            expanded, held = 0, []
             for block in _utf8_blocks(stream, size):
                 expanded += len(block)
                 self.limit_expansion(expanded, stored.position)
-                yield _with_unix_line_ends(block.removeprefix(codecs.BOM_UTF8))
+                held.append(_with_unix_line_ends(block.removeprefix(codecs.BOM_UTF8)))
+                # What may be about to pass the limit is not worth parsing yet.
+                if expanded < USUAL_EXPANSION * stored.position or expanded > 3 * MAX_RECORD_BYTES:
+                    yield from held
+                    held = []
+            yield from held
 
     def lines_must_end(self, block: bytes, line: int) -> None:
         """Refuse a block, starting at that line, in which a line goes on past the limit."""
