@@ -1,7 +1,7 @@
 """The whole ingest step beside its peers, on generated files. Each side runs in its own process.
 
 python -m benchmarks.ingest v1 [--posts N]      beside an orjson loop, and split into 10,000 files
-python -m benchmarks.ingest v2 [--posts N]      beside twarc-csv, whose `twarc2` must be on the PATH
+python -m benchmarks.ingest v2 [--posts N]      beside twarc-csv, which needs pandas before 3
 python -m benchmarks.ingest tables [--posts N]  a CSV file, and the same rows in Parquet
 """
 
@@ -12,7 +12,6 @@ import json
 import multiprocessing
 import random
 import resource
-import subprocess
 import tempfile
 import time
 import unicodedata
@@ -91,6 +90,10 @@ LINK = {
     "expanded_url": "https://news.example/2019/01/a-long-headline-about-something",
     "display_url": "news.example/2019/01/a-lo…",
 }
+ANNOTATION = {
+    "domain": {"id": "10", "name": "Person", "description": "Lorem ipsum dolor sit amet"},
+    "entity": {"id": "123456789012345678", "name": "Lorem Ipsum", "description": "Dolor sit amet"},
+}
 
 
 def content(number: int) -> tuple[int, str, list[str]]:
@@ -137,7 +140,7 @@ def v1_lines(posts: int) -> Iterator[bytes]:
 
 
 def v2_page(first: int) -> dict[str, object]:
-    """A hundred tweets as twarc2 saves them, with their authors and the originals of retweets."""
+    """A hundred tweets as twarc2 saves them, with all fields, their authors and originals."""
 
     def tweet(number: int, original: int | None = None) -> dict[str, object]:
         author, text, tags = content(number)
@@ -151,7 +154,13 @@ def v2_page(first: int) -> dict[str, object]:
             "entities": {
                 "hashtags": [{"start": 0, "end": 9, "tag": t} for t in tags],
                 "urls": [LINK],
+                "mentions": [
+                    {"start": 3, "end": 9, "username": f"user{author}", "id": str(author)}
+                ],
             },
+            "context_annotations": [ANNOTATION, ANNOTATION],
+            "possibly_sensitive": False,
+            "reply_settings": "everyone",
             "public_metrics": {
                 f"{name}_count": 1 for name in ["retweet", "reply", "like", "quote"]
             },
@@ -165,6 +174,7 @@ def v2_page(first: int) -> dict[str, object]:
         names = ("name", "location", "description", "profile_image_url", "verified", "protected")
         counts = {f"{name}_count": 1 for name in ["followers", "following", "tweet", "listed"]}
         profile = {name: PROFILE[name] for name in names}
+        profile |= {"created_at": "2009-03-02T10:00:00.000Z", "entities": {"url": {"urls": [LINK]}}}
         return {"id": str(author), "username": f"user{author}", "public_metrics": counts, **profile}
 
     numbers = range(first, first + 100)
@@ -233,22 +243,12 @@ def ingest(path: Path, study: Path) -> None:
     run_ingest(study, posts=path, threads=None)
 
 
-def twarc_csv(path: Path) -> Timing:
-    before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    subprocess.run(
-        [
-            "twarc2",
-            "--bearer-token=unused",
-            "csv",
-            "--hide-progress",
-            path,
-            path.with_suffix(".csv"),
-        ],
-        check=True,
-    )
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return Timing(time.perf_counter() - start, cpu)
+def twarc_csv(path: Path) -> None:
+    """What `twarc2 csv` runs."""
+    from twarc_csv import CSVConverter
+
+    with path.open() as pages, path.with_suffix(".csv").open("w") as table:
+        CSVConverter(pages, table, hide_progress=True).process()
 
 
 def with_peak(work: Callable[[], None]) -> tuple[Timing, float]:
@@ -296,9 +296,7 @@ def compare_v2(folder: Path, posts: int) -> None:
     with path.open("w") as file:
         file.writelines(json.dumps(v2_page(first)) + "\n" for first in range(0, posts, 100))
     ours = measure("tagspread", partial(ingest, path, folder / "study"))
-    theirs = twarc_csv(path)
-    print(f"{'twarc-csv':<24}{theirs}")
-    print_ratio(theirs, ours, "as fast")
+    print_ratio(measure("twarc-csv", partial(twarc_csv, path)), ours, "as fast")
 
 
 def write_table(path: Path, posts: int) -> None:
@@ -328,8 +326,8 @@ def compare_tables(folder: Path, posts: int) -> None:
 
 CASES = {
     "v1": (compare_v1, 2_000_000),
-    "v2": (compare_v2, 200_000),
-    "tables": (compare_tables, 10_000_000),
+    "v2": (compare_v2, 300_000),
+    "tables": (compare_tables, 5_000_000),
 }
 
 

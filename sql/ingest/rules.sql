@@ -159,10 +159,12 @@ regexp_replace(body, '[#＃][\pL\pM\p{Nd}_]+…', '…', 'g');
 create macro uncut_tags(entities, body) as case
     when body is null or not contains(body, '…') then coalesce(entities, tags_in(body))
     when entities is null then tags_in(without_stumps(body))
+    when len([tag for tag in entities if contains(body, tag || '…')]) = 0 then entities
+    -- A tag that was cut may also stand whole further up.
     else list_filter(
         entities,
-        lambda tag: not contains(body, tag || '…')
-        or list_contains(tags_in(without_stumps(body)), tag)
+        lambda tag: len(string_split(body, tag || '…')) - 1
+        < len([other for other in entities if other = tag])
     )
 end;
 
@@ -225,4 +227,23 @@ end;
 
 create macro v2_tags(tweet) as entity_tags(
     case when tweet.note_tweet.text is null then tweet.entities else tweet.note_tweet.entities end
+);
+
+-- A structure in which POST stands for the fields of a post, and of a user.
+create macro v2_shape(outline) as replace(outline, 'POST', '{
+    "id": "varchar", "author_id": "varchar", "created_at": "varchar",
+    "username": "varchar", "author": {"username": "varchar"},
+    "text": "varchar", "entities": {"hashtags": [{"tag": "varchar"}]},
+    "note_tweet": {"text": "varchar", "entities": {"hashtags": [{"tag": "varchar"}]}},
+    "referenced_tweets": [{
+        "type": "varchar", "id": "varchar", "author_id": "varchar",
+        "author": {"username": "varchar"},
+        "text": "varchar", "entities": {"hashtags": [{"tag": "varchar"}]},
+        "note_tweet": {"text": "varchar", "entities": {"hashtags": [{"tag": "varchar"}]}}
+    }]
+}');
+
+create macro v2_single(record) as coalesce(
+    case when contains(record, '"data"') then parsed(record, v2_shape('{"data": POST}')).data end,
+    parsed(record, v2_shape('POST'))
 );

@@ -1,23 +1,42 @@
--- Twitter API v2. In flattened posts, `referenced_tweets` hold the originals themselves.
-with tweets as (
+-- Twitter API v2: pages, a stream's messages, and flattened posts, whose `referenced_tweets` hold
+-- the originals themselves. Pages are large, so they are parsed whole and not part by part.
+with pages as (
     select
         source,
         line,
         json,
-        part,
-        parsed(json, '{
-            "id": "varchar", "author_id": "varchar", "created_at": "varchar",
-            "username": "varchar", "author": {"username": "varchar"},
-            "text": "varchar", "entities": {"hashtags": [{"tag": "varchar"}]},
-            "note_tweet": {"text": "varchar", "entities": {"hashtags": [{"tag": "varchar"}]}},
-            "referenced_tweets": [{
-                "type": "varchar", "id": "varchar", "author_id": "varchar",
-                "author": {"username": "varchar"},
-                "text": "varchar", "entities": {"hashtags": [{"tag": "varchar"}]},
-                "note_tweet": {"text": "varchar", "entities": {"hashtags": [{"tag": "varchar"}]}}
-            }]
-        }') as tweet
+        case
+            when contains(json, '"data"')
+                then
+                    parsed(json, v2_shape(
+                        '{"data": [POST], "includes": {"tweets": [POST], "users": [POST]}}'
+                    ))
+        end as page
     from records
+),
+
+entries as (
+    select
+        source,
+        line,
+        case when len(page.data) > 0 then null else json end as json,
+        unnest(list_concat(
+            [
+                { 'part': 'post', 'tweet': post }
+                for post in case when len(page.data) > 0 then page.data else [v2_single(json)] end
+            ],
+            [{ 'part': 'original', 'tweet': post } for post in page.includes.tweets],
+            [{ 'part': 'author', 'tweet': author } for author in page.includes.users]
+        )) as entry
+    from pages
+),
+
+tweets as (
+    select
+        * exclude (entry),
+        entry.part,
+        entry.tweet
+    from entries
 ),
 
 linked as (
@@ -32,7 +51,7 @@ select
     source,
     line,
     json,
-    coalesce(part, 'post') as item,
+    part as item,
     tweet.id as post_id,
     case when part = 'author' then tweet.id else tweet.author_id end as author_id,
     coalesce(tweet.author.username, tweet.username) as handle,

@@ -75,13 +75,8 @@ JSON_FORMATS = (
         "Twitter v1.1 search", "twitter_v1", POSTS, ("statuses.user",), parts={"$.statuses": "post"}
     ),
     Format(
-        "Twitter v2 pages",
-        "twitter_v2",
-        POSTS,
-        ("data.id data.text",),
-        parts={"$.data": "post", "$.includes.tweets": "original", "$.includes.users": "author"},
+        "Twitter v2", "twitter_v2", POSTS, ("data.id data.text", "id author_id text created_at")
     ),
-    Format("Twitter v2 posts", "twitter_v2", POSTS, ("id author_id text created_at",)),
     Format("X archive posts", "x_archive_posts", POSTS, ("tweet.id_str tweet.full_text",)),
     Format("X archive long posts", "x_archive_long_posts", POSTS, ("noteTweet.core",)),
     Format("X archive posts, 2019", "x_archive_posts", POSTS, ("id_str full_text retweeted",)),
