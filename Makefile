@@ -31,5 +31,5 @@ install: .venv/installed
 	touch $@
 
 pins: install  ## Pin the newest versions that pyproject.toml allows
-	$(BIN)/uv pip compile --quiet --upgrade --no-header --no-annotate --extra dev --extra cluster \
+	$(BIN)/uv pip compile --quiet --upgrade --no-header --no-annotate --all-extras \
 		--output-file constraints.txt pyproject.toml
