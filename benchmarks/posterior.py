@@ -1,6 +1,6 @@
 """The posterior of a generated study's 500 largest topics, beside DuckDB's sort of its adoptions.
 
-python -m benchmarks.posterior [--shape paper] [--share 0.1]
+python -m benchmarks.posterior [--shape paper] [--share 1]
 
 No other tool fits this model, so the sort only shows how fast the machine is.
 """
@@ -47,7 +47,7 @@ def compare(shape: Shape, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shape", choices=SHAPES, default="paper")
-    parser.add_argument("--share", type=float, default=1.0, help="of its egos, accounts and posts")
+    parser.add_argument("--share", type=float, default=0.2, help="of its egos, accounts and posts")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         compare(SHAPES[options.shape].scaled(options.share), Path(folder))
