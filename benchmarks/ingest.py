@@ -326,7 +326,7 @@ def compare_tables(folder: Path, posts: int) -> None:
 
 CASES = {
     "v1": (compare_v1, 2_000_000),
-    "v2": (compare_v2, 300_000),
+    "v2": (compare_v2, 400_000),
     "tables": (compare_tables, 5_000_000),
 }
 

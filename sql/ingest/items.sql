@@ -119,7 +119,7 @@ select
         when contains(posted_at, ':') then false else not regexp_matches(posted_at, '\d{9}|\dT\d')
     end as date_only,
     kind,
-    text,
+    case when item = 'post' then text end as text,
     case
         when not is_post then null
         when kind <> 'repost' then coalesce(tags, tags_in(text))
