@@ -93,7 +93,7 @@ def test_commands_and_options_exist(page):
             case ["make", *wanted]:
                 assert {word for word in wanted if "=" not in word} <= set(targets), words
             case ["python" | "python3", "-m", module, *rest]:
-                source = Path(find_spec(module).origin)
+                source = Path(find_spec(module).origin.replace("__init__.py", "__main__.py"))
                 if source.is_relative_to(ROOT / "benchmarks"):
                     assert all(f'"{o}"' in source.read_text() for o in options_in(rest)), words
 
