@@ -2,8 +2,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
-from benchmarks.validation.confounders import NO_CONTAGION, plant_outside
-from benchmarks.validation.worlds import block_setting, fit_blind, outcomes, published_run
+from benchmarks.planted.confounders import NO_CONTAGION, plant_outside
+from benchmarks.planted.worlds import block_setting, fit_blind, outcomes, published_run
 
 from tagspread.posterior import pooling
 from tagspread.posterior.in_memory import posterior_of

@@ -169,7 +169,8 @@ def _news_rows(
 
 def _elapsed(ticks: NDArray[np.intp], edges: NDArray[np.intp]) -> NDArray[np.float64]:
     """The share of each period of news that has passed, shape (ticks, periods)."""
-    return np.divide(ticks[:, None] - edges[:-1], np.diff(edges), dtype=np.float64).clip(0, 1)
+    shares: NDArray[np.float64] = (ticks[:, None] - edges[:-1]) / np.diff(edges)
+    return shares.clip(0, 1)
 
 
 def _traits(audience: Audience, topic: Topic, rows: _Rows) -> list[NDArray[Any]]:

@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from benchmarks.validation.worlds import Outcome, Setting, outcomes, published_run
+from benchmarks.planted.worlds import Outcome, Setting, outcomes, published_run
 from tagspread.simulation.activity_driven import spread
 from tagspread.simulation.cascade import MECHANISMS, Cascade
 from tagspread.simulation.network import clustered_network

@@ -9,8 +9,8 @@ timelines and follows to `confounders` and `coverage`, and is what `timelines` p
 import argparse
 from pathlib import Path
 
-from benchmarks.validation import accuracy, confounders, shares
-from benchmarks.validation.worlds import block_setting, study_setting
+from benchmarks.planted import accuracy, confounders, shares
+from benchmarks.planted.worlds import block_setting, study_setting
 from tagspread.warehouse.build import named_rng
 
 PARTS = ("accuracy", "shares", "timelines", "confounders", "coverage")

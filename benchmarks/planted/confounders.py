@@ -7,8 +7,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.validation.shares import plant_contagion
-from benchmarks.validation.worlds import Outcome, Setting, outcomes, published_run
+from benchmarks.planted.shares import plant_contagion
+from benchmarks.planted.worlds import Outcome, Setting, outcomes, published_run
 from tagspread.simulation.activity_driven import spread
 from tagspread.simulation.cascade import Cascade
 from tagspread.simulation.network import clustered_network

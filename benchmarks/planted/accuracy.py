@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.csv
 from numpy.typing import NDArray
 
-from benchmarks.validation.worlds import fit_blind, published_run
+from benchmarks.planted.worlds import fit_blind, published_run
 from tagspread.forest.model import classify, fit_forest
 from tagspread.simulation.activity_driven import OUTSIDE_RATE
 from tagspread.simulation.calibration import PERCENTILES, published_calibration

@@ -1,1 +1,0 @@
-"""The posterior on planted worlds, where the truth is known."""
