@@ -1,4 +1,4 @@
-"""Agreement with other people's simulators, which the `bench` extra installs."""
+"""Agreement with other people's simulators, which the `peers` extra installs."""
 
 import networkx as nx
 import numpy as np
