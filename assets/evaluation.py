@@ -7,7 +7,6 @@ import networkx as nx
 from tagspread.assets.steps import Build, step
 from tagspread.ingest.edge_lists import read_edges
 from tagspread.ranking.evaluation import generated_graph, plan_trials, run_trial, undirected_graph
-from tagspread.ranking.rows import as_arrow
 from tagspread.settings import Settings
 from tagspread.tables.ranking import (
     ALPHA_SWEEP,
@@ -15,6 +14,7 @@ from tagspread.tables.ranking import (
     EVALUATION_HISTORIES,
     RANKING_EVALUATION,
 )
+from tagspread.warehouse.rows import as_arrow
 from tagspread.warehouse.versions import files_digest
 
 

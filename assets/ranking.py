@@ -7,7 +7,6 @@ import pyarrow as pa
 from tagspread.assets.steps import Build, step
 from tagspread.ranking.influence import ROWS_PER_TASK, TopicRange, write_influence
 from tagspread.ranking.measures import Method
-from tagspread.ranking.rows import joined
 from tagspread.ranking.targets import Target, rank_target, trace_topic, untraced
 from tagspread.tables.ingest import FOLLOWS
 from tagspread.tables.posterior import CLASSIFICATIONS
@@ -19,6 +18,7 @@ from tagspread.tables.ranking import (
     TRACES,
 )
 from tagspread.tables.windows import ADOPTIONS, EGO_WINDOWS, STIMULI
+from tagspread.warehouse.rows import joined
 
 
 @step(makes=[HISTORIES, TRACES], needs=[ADOPTIONS, STIMULI], settings=["ranking", "topics"])

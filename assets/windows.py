@@ -9,7 +9,7 @@ from tagspread.windows.stored import write_windows
 @step(makes=[TOPIC_POSTS], needs=[POSTS, POST_TAGS], settings=["topics"])
 def topic_posts(build: Build) -> None:
     """Each post's topics: its hashtags, with the variants of a named topic merged."""
-    topic_of = {tag: topic for topic, tags in build.settings.topics.items() for tag in tags}
+    topic_of = build.settings.topic_of_tag
     build.write_query(
         TOPIC_POSTS, "windows/topic_posts", tags=list(topic_of), topics=list(topic_of.values())
     )

@@ -26,9 +26,9 @@ import duckdb
 import orjson
 import pyarrow as pa
 import pyarrow.parquet as pq
-from tests.ingest.studies import run_ingest
 
 from benchmarks.measuring import Timing, timed
+from tests.ingest.studies import run_ingest
 
 FIRST_ID = 10**18
 START = 1_546_300_800

@@ -21,8 +21,6 @@ from typing import Any
 import networkx as nx
 import numpy as np
 import relibmss
-from tests.ranking import oracle
-from tests.ranking.planted import compared, planted_study
 
 from tagspread.ranking.dag import Dag
 from tagspread.ranking.dag_effects import dag_effects
@@ -32,6 +30,8 @@ from tagspread.ranking.history import History
 from tagspread.ranking.incidence import reduce
 from tagspread.ranking.responsibility import responsibilities
 from tagspread.ranking.walks import walk_traces
+from tests.ranking import oracle
+from tests.ranking.planted import compared, planted_study
 
 PEER_SECONDS = 20
 PEER_BYTES = 6 << 30

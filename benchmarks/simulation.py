@@ -7,7 +7,6 @@ import argparse
 
 import networkx as nx
 import numpy as np
-from tests.simulation.oracle import plain_spread
 
 from benchmarks.measuring import timed
 from tagspread.forest.model import fit_forest, score
@@ -16,6 +15,7 @@ from tagspread.simulation.calibration import published_calibration
 from tagspread.simulation.network import Network, clustered_network
 from tagspread.simulation.timelines import Timelines
 from tagspread.simulation.training import simulate_adoptions
+from tests.simulation.oracle import plain_spread
 
 
 def compare_with_plain_python(rng: np.random.Generator) -> None:

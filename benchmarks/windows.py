@@ -7,8 +7,6 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.windows.oracle import build_naive_windows, differences
-
 from benchmarks.measuring import timed
 from benchmarks.shapes import SHAPES, Shape, write_inputs
 from tagspread import open_study
@@ -18,6 +16,7 @@ from tagspread.warehouse.progress import Progress
 from tagspread.warehouse.step import leading_to
 from tagspread.warehouse.store import Store
 from tagspread.warehouse.writer import open_writer
+from tests.windows.oracle import build_naive_windows, differences
 
 
 def compare(name: str, shape: Shape, folder: Path) -> None:
@@ -35,7 +34,7 @@ def compare(name: str, shape: Shape, folder: Path) -> None:
     with open_study(folder).connect() as connection:
         naive = timed(lambda: build_naive_windows(connection, days=7))
         print(f"  naive join {naive}")
-        print(f"  ratio      {naive.wall / ours.wall:.1f} ({naive.cpu / ours.cpu:.1f} by processor)")
+        print(f"  ratio {naive.wall / ours.wall:.1f} ({naive.cpu / ours.cpu:.1f} by processor)")
         print(f"  rows that differ: {len(differences(connection))}", flush=True)
 
 

@@ -11,10 +11,10 @@ from benchmarks.planted.worlds import fit_blind, published_run
 from tagspread.forest.model import classify, fit_forest
 from tagspread.simulation.activity_driven import OUTSIDE_RATE
 from tagspread.simulation.calibration import PERCENTILES, published_calibration
-from tagspread.simulation.cascade import MECHANISMS
 from tagspread.simulation.network import Network, clustered_network
 from tagspread.simulation.snowball import snowball_walk
 from tagspread.simulation.training import simulate_adoptions
+from tagspread.terms import MECHANISMS
 from tagspread.windows.in_memory import windows_of
 
 USERS = 3000

@@ -6,9 +6,10 @@ import numpy as np
 
 from benchmarks.planted.worlds import Outcome, Setting, outcomes, published_run
 from tagspread.simulation.activity_driven import spread
-from tagspread.simulation.cascade import MECHANISMS, Cascade
+from tagspread.simulation.cascade import Cascade
 from tagspread.simulation.network import clustered_network
 from tagspread.simulation.traits import Traits
+from tagspread.terms import MECHANISMS
 
 COMPLEX_SHARES = (0, 0.2, 0.5, 0.8, 1)
 QS = (1, 0.3)

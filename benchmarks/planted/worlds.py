@@ -15,9 +15,10 @@ from tagspread.posterior.audience import read_audience
 from tagspread.posterior.in_memory import posterior_of
 from tagspread.simulation.activity_driven import simulate
 from tagspread.simulation.calibration import published_calibration
-from tagspread.simulation.cascade import MECHANISMS, Cascade
+from tagspread.simulation.cascade import Cascade
 from tagspread.simulation.network import Network
-from tagspread.simulation.timelines import DAY, Timelines
+from tagspread.simulation.timelines import Timelines
+from tagspread.terms import DAY, MECHANISMS
 from tagspread.warehouse.database import Database
 
 

@@ -98,7 +98,7 @@ def classify(
     other tables, by name.
     """
     settings = settings or Settings()
-    topic_of = {tag: topic for topic, tags in settings.topics.items() for tag in tags}
+    topic_of = settings.topic_of_tag
     with Engine().connect() as db:
         db.register("given_posts", _checked(posts, "posts", "author_id", "posted_at", "hashtags"))
         db.register("given_follows", _checked(follows, "follows", "follower_id", "followee_id"))

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from tagspread.deciles.charts import decile_grid_chart, waiting_times_chart
 from tagspread.deciles.counting import Bucket, count_labels, synchronous_forest
 from tagspread.pages.render import specification
-from tagspread.simulation.cascade import MECHANISMS
 from tagspread.tables.deciles import CLASSIFIER_COUNTS
+from tagspread.terms import MECHANISMS
 from tagspread.warehouse.database import Engine
 from tagspread.warehouse.parts import Part
 

@@ -7,7 +7,7 @@ from tagspread.demo.comparison import found_beside_planted
 from tagspread.demo.folder import FOLLOWS, TWEETS, require_free_folder, write_inputs
 from tagspread.demo.world import build_world
 from tagspread.errors import InputError
-from tagspread.simulation.cascade import MECHANISMS
+from tagspread.terms import MECHANISMS
 
 
 @pytest.fixture(scope="module")

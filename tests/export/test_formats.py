@@ -6,7 +6,6 @@ import duckdb
 import networkx as nx
 import pyarrow.parquet as pq
 import pytest
-from tests.export.stub import stub_study
 
 from tagspread import open_study
 from tagspread.cli.export import export
@@ -15,6 +14,7 @@ from tagspread.export import exporting
 from tagspread.export.destination import Format
 from tagspread.spreadsheets import as_cell
 from tagspread.tables import declared_tables
+from tests.export.stub import stub_study
 
 HANDLES = ['=HYPERLINK("x")', "<b a='1'>&\"\x01", "\u202eمرحبا", "-2,\n3"]
 TOPIC = "</node>שלום"

@@ -5,7 +5,6 @@ import stat
 import duckdb
 import pyarrow.parquet as pq
 import pytest
-from tests.export.stub import TABLES, stub_study
 
 from tagspread import open_study
 from tagspread.cli.export import export
@@ -13,6 +12,7 @@ from tagspread.errors import InputError
 from tagspread.export.destination import Format
 from tagspread.export.disclosure import HARMLESS, treatment
 from tagspread.tables import Column, Table, declared_tables
+from tests.export.stub import TABLES, stub_study
 
 IDS = [str(700_100_200 + 7 * n) for n in range(40)]
 HANDLES = ["SecretSenator", "ab", "@hushed.bsky.social", *(f"Secret{n}x" for n in range(37))]

@@ -10,9 +10,9 @@ from sklearn.metrics import accuracy_score, recall_score
 from tagspread.forest.files import load_forest, save_forest
 from tagspread.forest.model import FEATURES, classify, feature_matrix, fit_forest, score
 from tagspread.simulation.calibration import published_calibration
-from tagspread.simulation.cascade import MECHANISMS
 from tagspread.simulation.network import clustered_network
 from tagspread.simulation.training import simulate_adoptions
+from tagspread.terms import MECHANISMS
 
 
 @pytest.fixture(scope="module")

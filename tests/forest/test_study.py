@@ -4,13 +4,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
-from tests.forest.studies import follows_of, posts_of, run_study
 
 from tagspread.forest import stored
 from tagspread.forest.model import FEATURES
 from tagspread.simulation.activity_driven import simulate
 from tagspread.simulation.calibration import published_calibration
 from tagspread.simulation.network import clustered_network
+from tests.forest.studies import follows_of, posts_of, run_study
 
 FOLLOWS = follows_of([(1, 2), (2, 3), (3, 4), (4, 1)])
 POSTS = [

@@ -1,6 +1,7 @@
 from functools import partial
 
 import pytest
+
 from tests.ingest.studies import run_ingest
 
 

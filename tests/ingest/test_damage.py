@@ -13,13 +13,13 @@ import zipfile
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.ingest.studies import json_lines, table, tweet
-from tests.ingest.test_pitfalls import parquet, workbook
 
 from tagspread.errors import InputError
 from tagspread.ingest import delimited
 from tagspread.ingest.delimited import Layout, read_delimited
 from tagspread.ingest.sources import MAX_RECORD_BYTES, MB, Source
+from tests.ingest.studies import json_lines, table, tweet
+from tests.ingest.test_pitfalls import parquet, workbook
 
 TWEETS = [tweet(n, n, f"é #t{n}", [f"t{n}"]) for n in range(1, 13)]
 ROWS = [[str(n), str(n), f"2024-05-01 10:{n:02}", f"é #t{n}"] for n in range(1, 13)]

@@ -3,12 +3,12 @@
 import json
 
 import pytest
-from tests.ingest.studies import json_lines, tweet
 
 from tagspread.errors import InputError
 from tagspread.ingest.edge_lists import read_edges
 from tagspread.ingest.owners import lists_followers, owner_in_name
 from tagspread.ingest.user_tables import read_table
+from tests.ingest.studies import json_lines, tweet
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ import json
 import zipfile
 
 import pytest
-from tests.ingest.studies import json_lines, run_ingest, table, tweet
 
 from tagspread.errors import InputError
+from tests.ingest.studies import json_lines, run_ingest, table, tweet
 
 NOON = "2024-05-01T12:00:00.000Z"
 POSTS = """

@@ -7,10 +7,10 @@ from itertools import takewhile
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from tests.ingest.studies import table
 
 from tagspread.ingest.parsing import add_rules
 from tagspread.warehouse.database import Engine
+from tests.ingest.studies import table
 
 PIECES = [*"##＃＃ _&…'.-1٣aBéΣσİж日ि\u0301\n😀", "&amp;", "&#39;", "&eacute;", "&lt;"]
 

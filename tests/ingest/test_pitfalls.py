@@ -11,9 +11,9 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from tests.ingest.studies import json_lines, table, tweet
 
 from tagspread.errors import InputError
+from tests.ingest.studies import json_lines, table, tweet
 
 BIG = 2**60 + 1
 CLEAN = table(

@@ -6,13 +6,13 @@ import random
 import shutil
 
 import pytest
-from tests.ingest.studies import json_lines, run_ingest, table, tweet
 
 from tagspread.errors import InputError
 from tagspread.ingest import cache, parsing, slices
 from tagspread.ingest.discovery import find_inputs, inputs_version
 from tagspread.settings import Settings
 from tagspread.settings.inputs import InputSettings
+from tests.ingest.studies import json_lines, run_ingest, table, tweet
 
 
 @pytest.fixture

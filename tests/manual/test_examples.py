@@ -16,11 +16,11 @@ from urllib.parse import unquote
 
 import pytest
 import typer
-from tests.manual.pages import PAGES, ROOT, anchors, blocks, commands, links
 
 from tagspread import open_study
 from tagspread.cli import application
 from tagspread.settings.file import read_settings
+from tests.manual.pages import PAGES, ROOT, anchors, blocks, commands, links
 
 RUN = {"sh", "python", "sql"}
 SHOWN = {"toml", "text", "csv", "json", "mermaid"}

@@ -1,10 +1,10 @@
 import pytest
-from docs.generate import PAGES, tables_page
 from pydantic import BaseModel
-from tests.manual.pages import ROOT
 
+from docs.generate import PAGES, tables_page
 from tagspread.settings import Settings
 from tagspread.tables import declared_tables
+from tests.manual.pages import ROOT
 
 
 @pytest.mark.parametrize("name", PAGES)

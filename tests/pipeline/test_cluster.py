@@ -4,12 +4,12 @@ import time
 from contextlib import ExitStack
 
 import pytest
-from tests.pipeline.collector import differing_tables, results, write_study
-from tests.pipeline.servers import free_port, serving
 
 from tagspread.cli.run import update_study
 from tagspread.cli.terminal import TerminalProgress
 from tagspread.errors import TagspreadError
+from tests.pipeline.collector import differing_tables, results, write_study
+from tests.pipeline.servers import free_port, serving
 
 pytest.importorskip("distributed")
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]

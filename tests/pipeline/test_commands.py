@@ -1,6 +1,7 @@
 import json
 
 import pytest
+
 from tests.pipeline.collector import results, write_study
 
 

@@ -1,12 +1,12 @@
 import dagster as dg
-from tests.pipeline.collector import write_day, write_study
-from tests.pipeline.servers import free_port, serving, wait_until
 
 from tagspread import open_study
 from tagspread.cli.run import update_study
 from tagspread.dagster_project.definitions import defs
 from tagspread.tables import declared_tables
 from tagspread.warehouse.store import Store
+from tests.pipeline.collector import write_day, write_study
+from tests.pipeline.servers import free_port, serving, wait_until
 
 
 def test_daemon_publishes_a_file_that_is_dropped_into_the_folder(tmp_path):

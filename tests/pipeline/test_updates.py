@@ -2,10 +2,10 @@ import random
 import shutil
 
 import pytest
-from tests.pipeline.collector import SETTINGS, differing_tables, results, write_day, write_study
 
 from tagspread import open_study
 from tagspread.cli.run import update_study
+from tests.pipeline.collector import SETTINGS, differing_tables, results, write_day, write_study
 
 
 @pytest.fixture(scope="module")

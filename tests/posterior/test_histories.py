@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.posterior import oracle
 
 from tagspread.posterior.descriptive import exposure_curve, threshold_intervals
 from tagspread.posterior.evidence import gather_evidence, observe
 from tagspread.posterior.likelihood import QS, TYPES
 from tagspread.posterior.outside import sample_evenly
+from tests.posterior import oracle
 
 USERS = 6
 users = st.integers(0, USERS - 1)

@@ -2,9 +2,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
+
 from benchmarks.planted.confounders import NO_CONTAGION, plant_outside
 from benchmarks.planted.worlds import block_setting, fit_blind, outcomes, published_run
-
 from tagspread.posterior import pooling
 from tagspread.posterior.in_memory import posterior_of
 from tagspread.settings import Settings

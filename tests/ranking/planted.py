@@ -11,7 +11,8 @@ from tagspread.simulation.activity_driven import spread
 from tagspread.simulation.calibration import published_calibration
 from tagspread.simulation.cascade import NEVER
 from tagspread.simulation.network import clustered_network
-from tagspread.simulation.timelines import DAY, Timelines
+from tagspread.simulation.timelines import Timelines
+from tagspread.terms import DAY
 from tagspread.warehouse.reading import open_study
 
 COMPLEX_SHARES = {"simple": 0, "mixed": 0.5, "complex": 1}

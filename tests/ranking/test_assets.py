@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from tests.ranking.planted import compared, planted_study
 
 from tagspread.cli.run import create_study, update_study
 from tagspread.ranking.rank import rank_traces
 from tagspread.warehouse.reading import open_study
+from tests.ranking.planted import compared, planted_study
 
 
 @pytest.fixture(scope="module")

@@ -4,11 +4,11 @@ from itertools import combinations, pairwise, product
 import networkx as nx
 import numpy as np
 import pytest
-from tests.ranking import oracle
 
 from tagspread.errors import InputError
 from tagspread.ranking import dag_responsibility, planning
 from tagspread.ranking.rank import rank_dag, rank_traces
+from tests.ranking import oracle
 
 MEASURES = ("responsibility", "capability", "resp_cap", "dce", "ps", "pn")
 

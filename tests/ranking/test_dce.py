@@ -3,12 +3,12 @@ from math import comb
 
 import numpy as np
 import pytest
-from tests.ranking import oracle
 
 from tagspread.ranking import effects, networks, planning, sampling
 from tagspread.ranking.history import History
 from tagspread.ranking.incidence import reduce
 from tagspread.ranking.rank import rank_traces
+from tests.ranking import oracle
 
 
 def closely(expected):

@@ -6,13 +6,13 @@ import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tests.ranking import oracle
 
 from tagspread.errors import InputError
 from tagspread.ranking import responsibility
 from tagspread.ranking.history import Participants, node_names
 from tagspread.ranking.measures import Method, rank
 from tagspread.ranking.rank import rank_traces
+from tests.ranking import oracle
 
 
 def rank_sets(traces, chances=None, **method):

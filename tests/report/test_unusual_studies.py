@@ -3,10 +3,10 @@ import re
 from datetime import datetime, timedelta
 
 import pytest
-from tests.export.stub import stub_study
 
 from tagspread.assets.report import report
 from tagspread.warehouse.store import Store
+from tests.export.stub import stub_study
 
 HOSTILE = [
     '</script><img src=x onerror="console.log(1)">\x01',

@@ -5,14 +5,15 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.simulation.oracle import plain_spread
 
 from tagspread.errors import InputError
 from tagspread.simulation.activity_driven import simulate, spread
 from tagspread.simulation.calibration import published_calibration
 from tagspread.simulation.network import Network, clustered_network
-from tagspread.simulation.timelines import DAY, WEEK, Timelines
+from tagspread.simulation.timelines import Timelines
 from tagspread.simulation.traits import Traits
+from tagspread.terms import DAY, WEEK
+from tests.simulation.oracle import plain_spread
 
 
 def same_traits(users, *, is_complex=False, beta=0.0, phi=0.5):

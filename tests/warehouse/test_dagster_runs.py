@@ -1,11 +1,11 @@
 import dagster as dg
 import pytest
-from tests.warehouse import toy
 
 from tagspread import open_study
 from tagspread.dagster_project.runner import materialise
 from tagspread.warehouse.building import FailedCheckError
 from tagspread.warehouse.store import Store
+from tests.warehouse import toy
 
 
 def run(root, numbers, settings=""):

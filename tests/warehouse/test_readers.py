@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 import pytest
-from tests.warehouse import toy
-from tests.warehouse.test_reruns import SUMS, query, query_catalogue
 
 from tagspread import open_study
+from tests.warehouse import toy
+from tests.warehouse.test_reruns import SUMS, query, query_catalogue
 
 READER = """
 import pathlib, sys, duckdb, tagspread

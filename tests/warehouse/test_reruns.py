@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import duckdb
 import pytest
-from tests.warehouse import toy
 
 from tagspread import open_study
 from tagspread.errors import InputError, StudyBusyError, TagspreadError
 from tagspread.warehouse.building import FailedCheckError
 from tagspread.warehouse.locks import sole_writer
 from tagspread.warehouse.store import Store
+from tests.warehouse import toy
 
 SUMS = "select (select sum(value) from numbers), (select sum(value) from shifted)"
 

@@ -4,11 +4,11 @@ import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.windows.oracle import build_naive_windows, differences
 
 from tagspread.warehouse.database import Engine
 from tagspread.windows import in_memory
 from tagspread.windows.in_memory import windows_of
+from tests.windows.oracle import build_naive_windows, differences
 
 POSTS = pa.schema(
     {

@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from tagspread.demo.world import HASHTAGS, World
-from tagspread.simulation.cascade import MECHANISMS
+from tagspread.terms import MECHANISMS
 from tagspread.warehouse.reading import open_study
 
 

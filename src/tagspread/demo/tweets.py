@@ -14,7 +14,7 @@ import numpy as np
 from tagspread.demo.folder import FOLLOWS, TWEETS
 from tagspread.demo.world import World
 from tagspread.simulation.cascade import NEVER
-from tagspread.simulation.timelines import WEEK
+from tagspread.terms import WEEK
 
 _FIRST_USER_ID = 2_000_000_001
 _FIRST_POST_ID = 1_764_000_000_000_000_001  # beyond 2⁵³, as real ids are

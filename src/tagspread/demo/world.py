@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from tagspread.simulation.activity_driven import spread
 from tagspread.simulation.cascade import Cascade
 from tagspread.simulation.network import Network, clustered_network
-from tagspread.simulation.timelines import DAY, Timelines
+from tagspread.simulation.timelines import Timelines
 from tagspread.simulation.traits import Traits
+from tagspread.terms import DAY
 
 USERS = 1_200
 DAYS = 35

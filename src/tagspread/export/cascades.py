@@ -10,7 +10,7 @@ import networkx as nx
 from tagspread.errors import InputError
 from tagspread.pages.style import MECHANISM_COLOURS
 from tagspread.spreadsheets import as_cell
-from tagspread.warehouse.database import Database, sql_text
+from tagspread.warehouse.database import Database
 
 TABLES = ("adoptions", "stimuli", "classifications", "cascade_influence", "users")
 LARGEST_TOPICS = 10
@@ -19,7 +19,7 @@ NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 def write_cascades(db: Database, topics: Sequence[str], path: Path, *, named: bool) -> None:
     """The topics, or else the largest, each as its own part of one graph."""
-    db.define("labels", sql_text("export/handles" if named else "export/no_handles"))
+    db.view("export/handles" if named else "export/no_handles", "labels")
     largest = db.fetch("export/largest_cascades", most=LARGEST_TOPICS)["topic"].to_pylist()
     graph: nx.DiGraph[int] = nx.DiGraph()
     for topic in dict.fromkeys(topics or largest):

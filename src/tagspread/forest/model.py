@@ -9,18 +9,10 @@ from numpy.typing import NDArray
 from sklearn.ensemble import RandomForestClassifier
 
 from tagspread.errors import InputError
-from tagspread.simulation.cascade import MECHANISMS
+from tagspread.tables.windows import FEATURES as FEATURE_COLUMNS
+from tagspread.terms import MECHANISMS
 
-FEATURES = (
-    "degree",
-    "infected_count",
-    "infected_share",
-    "stimuli_total",
-    "stimuli_mean",
-    "stimuli_std",
-    "since_first",
-    "since_last",
-)
+FEATURES = tuple(column.name for column in FEATURE_COLUMNS)
 TREES = 100
 
 _CRITERIA = ("gini", "entropy")

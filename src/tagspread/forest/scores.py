@@ -7,7 +7,6 @@ import pyarrow.compute as pc
 from sklearn.ensemble import RandomForestClassifier
 
 from tagspread.forest.model import score
-from tagspread.tables.forest import FOREST_SCORES
 from tagspread.warehouse.database import Database
 
 # How far accuracy must exceed that of always giving the commonest label.
@@ -35,9 +34,3 @@ def check_forest(
 
 def is_near_chance(scores: dict[str, Any]) -> bool:
     return bool(scores["accuracy"] < scores["chance_accuracy"] + MARGIN_OVER_CHANCE)
-
-
-def score_rows(scores: list[dict[str, Any]]) -> pa.Table:
-    """The columns of `forest_scores`, null where a score is missing."""
-    names = [column.name for column in FOREST_SCORES.columns]
-    return pa.table({name: [row.get(name) for row in scores] for name in names})

@@ -9,11 +9,12 @@ from sklearn.ensemble import RandomForestClassifier
 
 from tagspread.forest.files import load_forest, save_forest
 from tagspread.forest.model import classify, fit_forest
-from tagspread.forest.scores import check_forest, is_near_chance, score_rows, split_runs
-from tagspread.tables.forest import FOREST_CLASSIFICATIONS, FORESTS
+from tagspread.forest.scores import check_forest, is_near_chance, split_runs
+from tagspread.tables.forest import FOREST_CLASSIFICATIONS, FOREST_SCORES, FORESTS
 from tagspread.tables.simulation import WHOLE_STUDY
 from tagspread.warehouse.build import Build
 from tagspread.warehouse.database import sql_text
+from tagspread.warehouse.rows import as_arrow
 
 Forests = dict[str, RandomForestClassifier]  # by scope
 
@@ -71,7 +72,7 @@ def score_forests(build: Build, forests: Forests) -> pa.Table:
                 f"{name} was trained on windows unlike the real ones: only "
                 f"{scores['real_in_range']:.0%} of those with a stimulus are in their range."
             )
-    return score_rows(rows)
+    return as_arrow(FOREST_SCORES, rows)
 
 
 def write_classifications(build: Build, forests: Forests) -> None:

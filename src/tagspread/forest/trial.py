@@ -5,14 +5,16 @@ from typing import Any
 import pyarrow as pa
 
 from tagspread.forest.model import fit_forest
-from tagspread.forest.scores import check_forest, is_near_chance, score_rows, split_runs
+from tagspread.forest.scores import check_forest, is_near_chance, split_runs
 from tagspread.simulation.calibration import Calibration, published_calibration
 from tagspread.simulation.calibration_rows import calibration_rows
 from tagspread.simulation.graph_sample import sampled_network
 from tagspread.simulation.own_calibration import MIN_ADOPTERS, MIN_POSTS, own_calibration
 from tagspread.simulation.training_tasks import simulate_scope
+from tagspread.tables.forest import CALIBRATION_TRIALS
 from tagspread.tables.simulation import WHOLE_STUDY
 from tagspread.warehouse.build import Build
+from tagspread.warehouse.rows import as_arrow
 
 _TRIAL_ROWS = 3_000
 _TRIAL_TREES = 40
@@ -46,7 +48,7 @@ def choose_calibrations(build: Build) -> tuple[pa.Table, pa.Table]:
             build.note(f"The published calibration stands in for the study's own: {reason}.")
         else:
             build.note(f"#{scope} gets the study's forest, not one of its own: {reason}.")
-    return pa.concat_tables(chosen.values()), score_rows(trials)
+    return pa.concat_tables(chosen.values()), as_arrow(CALIBRATION_TRIALS, trials)
 
 
 def _trial_scores(build: Build, scope: str, calibration: Calibration) -> dict[str, Any]:
@@ -69,6 +71,6 @@ def _objection(scores: dict[str, Any]) -> str | None:
     if is_near_chance(scores):
         return (
             f"a trial forest scored {scores['accuracy']:.2f}, "
-            f"where chance is {scores['chance_accuracy']:.2f}"
+            f"too near the chance level of {scores['chance_accuracy']:.2f}"
         )
     return None

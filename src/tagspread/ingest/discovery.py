@@ -12,13 +12,19 @@ from stat import S_ISREG
 from typing import TYPE_CHECKING
 
 from tagspread.errors import InputError
+from tagspread.warehouse.store import CATALOGUE, SETTINGS
 
 if TYPE_CHECKING:
     from tagspread.settings import Settings
     from tagspread.settings.inputs import InputSettings
 
-SETTINGS_FILE = "study.toml"
-STUDY_CONTENTS = {SETTINGS_FILE, "store", "warehouse.duckdb", "warehouse.duckdb.wal", "report.html"}
+STUDY_CONTENTS = {
+    SETTINGS,
+    "store",
+    CATALOGUE,
+    f"{CATALOGUE}.wal",
+    "report.html",
+}
 # Hidden files, an open spreadsheet's lock, and what macOS adds to a zip.
 HIDDEN_PREFIXES = (".", "~$", "__MACOSX")
 UNFINISHED_SUFFIXES = (".part", ".partial", ".tmp", ".crdownload")
@@ -101,7 +107,7 @@ def _walk(folder: Path, root: Path, above: set[Path]) -> Iterator[Path]:
 
 def _belongs_to_study(path: Path, root: Path) -> bool:
     return path.name in STUDY_CONTENTS and (
-        path.parent == root or path.with_name(SETTINGS_FILE).exists()
+        path.parent == root or path.with_name(SETTINGS).exists()
     )
 
 

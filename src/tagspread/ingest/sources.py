@@ -4,7 +4,6 @@ import codecs
 import hashlib
 import io
 import json
-import re
 import zipfile
 import zlib
 from collections.abc import Generator, Iterator
@@ -18,6 +17,7 @@ import pyarrow as pa
 
 from tagspread.errors import InputError
 from tagspread.ingest.discovery import is_hidden
+from tagspread.text import text_of
 
 MB = 2**20
 BLOCK_BYTES = 2 * MB
@@ -29,8 +29,6 @@ MAX_EXPANSION = 500
 
 CODECS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd", b"BZh": "bz2"}
 CODEC_SUFFIXES = (".gz", ".gzip", ".zst", ".zstd", ".bz2")
-# Western languages never put this many accented letters in a row, and other scripts always do.
-OTHER_SCRIPT = re.compile(rb"[\xa1-\xff]{4}")
 DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile, pa.ArrowInvalid)
 
 
@@ -215,13 +213,6 @@ def _as_utf8(block: bytes) -> bytes:
         offsets = pa.array([0, len(block)], pa.int32()).buffers()[1]
         pa.StringArray.from_buffers(1, offsets, pa.py_buffer(block)).validate(full=True)
     except pa.ArrowInvalid:
-        return "\n".join(map(_decode_line, block.split(b"\n"))).encode()
+        # Line by line, so that one corrupt byte cannot garble the rest. Every reader rejects a NUL.
+        return "\n".join(text_of(line) or "\0" * len(line) for line in block.split(b"\n")).encode()
     return block
-
-
-def _decode_line(line: bytes) -> str:
-    """A line in an unknown encoding becomes a NUL, which every reader rejects."""
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        return "\0" if OTHER_SCRIPT.search(line) else line.decode("cp1252", "replace")

@@ -10,6 +10,7 @@ from tagspread.settings.file import read_settings
 from tagspread.settings.section import topic_key
 from tagspread.tables.windows import FEATURES
 from tagspread.warehouse.database import Database
+from tagspread.warehouse.store import SETTINGS
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -30,8 +31,8 @@ class Explanation:
 def explain_adoption(study: Study, user: str, topic: str) -> Explanation:
     """`user` is an id or a handle. `topic` may have a # or capitals, or be a topic's variant."""
     study.require("topics", "classifications")
-    tag, named = topic_key(topic), read_settings(study.path / "study.toml").topics
-    topic = next((name for name, tags in named.items() if tag in tags), tag)
+    tag = topic_key(topic)
+    topic = read_settings(study.path / SETTINGS).topic_of_tag.get(tag, tag)
     with Database(study.connect()) as db:
         user_id, name = _find_user(db, user)
         rows = db.fetch("posterior/adoption_facts", user_id=user_id, topic=topic)

@@ -24,8 +24,8 @@ from tagspread.posterior.verdict import (
     with_margin,
 )
 from tagspread.settings.posterior import PosteriorSettings
-from tagspread.simulation.cascade import MECHANISMS
 from tagspread.simulation.timelines import instants
+from tagspread.terms import MECHANISMS
 from tagspread.warehouse.build import named_rng
 
 Rows = dict[str, pa.Table]  # by the name of their table

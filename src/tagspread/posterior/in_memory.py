@@ -4,7 +4,7 @@ import pyarrow as pa
 
 from tagspread.posterior.topics import fit_topics, screening_parameters
 from tagspread.settings import Settings
-from tagspread.warehouse.database import Engine, sql_text
+from tagspread.warehouse.database import Engine
 
 
 def posterior_of(
@@ -22,9 +22,9 @@ def posterior_of(
         db.register("given_posts", posts)
         db.register("given_topic_posts", topic_posts)
         db.register("follows", follows)
-        db.define("posts", sql_text("posterior/plain_posts"))
-        db.define("topic_posts", sql_text("windows/plain_topic_posts"))
-        db.define("egos", sql_text("posterior/followers_as_egos"))
+        db.view("posterior/plain_posts", "posts")
+        db.view("windows/plain_topic_posts", "topic_posts")
+        db.view("windows/followers_as_egos", "egos")
         db.make("windows/adoptions")
         db.make("posterior/topic_screening", **screening_parameters(settings))
         tables = fit_topics(db, settings)

@@ -15,10 +15,7 @@ from numpy.typing import NDArray
 
 from tagspread.posterior.audience import Audience, Topic
 from tagspread.posterior.history import CONTROL_GAP, CONTROL_POST, History
-
-MINUTE = 60_000_000  # microseconds
-HOUR = 60 * MINUTE
-DAY = 24 * HOUR
+from tagspread.terms import DAY, HOUR, MINUTE
 
 _MOST_PERIODS = 160
 # News runs on a clock that ticks at each adoption. Its periods end at these shares of the ticks.

@@ -9,9 +9,10 @@ from tagspread.posterior.fit import Fitter, Rows, Task
 from tagspread.settings import Settings
 from tagspread.tables import Table
 from tagspread.tables import posterior as tables
+from tagspread.terms import microseconds
 from tagspread.warehouse.build import named_rng
 from tagspread.warehouse.database import Database
-from tagspread.windows.buckets import window_microseconds
+from tagspread.warehouse.rows import joined
 
 FITTED_TABLES = (
     tables.TOPIC_FITS,
@@ -47,7 +48,7 @@ def fit_topics(db: Database, settings: Settings, mapper: Mapper = map) -> Rows:
     if names := chosen["topic"]:
         audience = read_audience(db, named_rng(settings.seed, "communities"))
         ego_ids = db.fetch("posterior/ego_ids")["user_id"]
-        window = window_microseconds(settings.windows.days)
+        window = microseconds(settings.windows.days)
         fitter = Fitter(audience, ego_ids, settings.posterior, window, settings.seed)
         tasks = list(map(Task, names, chosen["followee_coverage"], read_topics(db, names)))
         batches = [tasks[first::_BATCHES] for first in range(min(_BATCHES, len(tasks)))]
@@ -57,7 +58,5 @@ def fit_topics(db: Database, settings: Settings, mapper: Mapper = map) -> Rows:
 
 def _gathered(table: Table, fits: list[Rows]) -> pa.Table:
     """The topics' rows of a table, with all its columns even if no topic has them."""
-    empty = pa.table({column.name: pa.nulls(0) for column in table.columns})
-    parts = [fit[table.name] for fit in fits if table.name in fit]
-    rows = pa.concat_tables([empty, *parts], promote_options="permissive")
+    rows = joined(table, (fit[table.name] for fit in fits if table.name in fit))
     return rows.sort_by([(name, "ascending") for name in table.key])

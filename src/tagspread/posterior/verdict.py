@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tagspread.posterior.likelihood import FIRST_COMPLEX, IMMUNE, PHI_EDGES
 from tagspread.posterior.sampler import COMPLEX, SIMPLE, SPONTANEOUS
-from tagspread.simulation.cascade import MECHANISMS
+from tagspread.terms import MECHANISMS
 
 _TAILS = (0.025, 0.975)
 _MARGIN = 0.01

@@ -13,7 +13,6 @@ from tagspread.ranking.effects import trace_effects
 from tagspread.ranking.history import Floats, History
 from tagspread.ranking.incidence import reduce
 from tagspread.ranking.measures import Method, rank, resp_cap
-from tagspread.ranking.rows import Row
 from tagspread.ranking.walks import paths_in_sample, walk_traces
 from tagspread.tables import Table
 from tagspread.tables.ranking import (
@@ -22,6 +21,7 @@ from tagspread.tables.ranking import (
     EVALUATION_HISTORIES,
     RANKING_EVALUATION,
 )
+from tagspread.warehouse.records import Row
 
 RANKS = (5, 10, 15, 20, 200)
 SWEPT_RANKS = (5, 20, 200)

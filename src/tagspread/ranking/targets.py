@@ -10,10 +10,10 @@ from tagspread.ranking.ancestors import ancestor_counts
 from tagspread.ranking.cascade import Cascade
 from tagspread.ranking.history import History
 from tagspread.ranking.measures import Method, rank
-from tagspread.ranking.rows import as_arrow
 from tagspread.settings.ranking import RankingSettings
 from tagspread.tables.ranking import HISTORIES, TRACES
 from tagspread.warehouse.database import Engine
+from tagspread.warehouse.rows import as_arrow
 
 
 def trace_topic(engine: Engine, settings: RankingSettings, topic: str) -> tuple[pa.Table, pa.Table]:

@@ -4,8 +4,8 @@ import altair as alt
 
 from tagspread.deciles.charts import decile_grid_chart, waiting_times_chart
 from tagspread.pages.style import INK, MECHANISM_COLOURS, mechanism_colour
+from tagspread.terms import MECHANISMS
 
-MECHANISMS = ("simple", "complex", "spontaneous")
 LABELS = (*MECHANISMS, "undetermined")
 MUTED = "#57606a"
 TRACK = "#eef1f4"

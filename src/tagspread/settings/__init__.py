@@ -47,6 +47,11 @@ class Settings(Section):
             for name in topics
         }
 
+    @property
+    def topic_of_tag(self) -> dict[str, str]:
+        """The named topic that each of their hashtags belongs to."""
+        return {tag: topic for topic, tags in self.topics.items() for tag in tags}
+
     def only(self, *names: str) -> Self:
         """A copy with just these parts, in which reading any other is an AttributeError."""
         subset = self.model_copy()

@@ -4,7 +4,6 @@ import difflib
 from collections.abc import Mapping
 from pathlib import Path
 
-import charset_normalizer
 import tomlkit
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -12,6 +11,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from tagspread.errors import InputError
 from tagspread.settings import Settings
+from tagspread.text import text_of
 
 # By a name such as `inputs.posts`. A list adds to the one in the file; any other value replaces.
 Changes = Mapping[str, object]
@@ -45,12 +45,11 @@ def with_changes(path: Path, changes: Changes) -> bytes:
 
 
 def _document(path: Path, changes: Changes) -> tomlkit.TOMLDocument:
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    text = charset_normalizer.from_path(path, cp_isolation=encodings, threshold=1.0).best()
+    text = text_of(path.read_bytes())
     if text is None:
         raise InputError(f"{path} is not text. Save it as UTF-8.")
     try:
-        document = tomlkit.parse(str(text))
+        document = tomlkit.parse(text)
     except TOMLKitError as error:
         raise InputError(
             f"{path} is not valid TOML: {error}. Text goes in straight quotes, a path with"

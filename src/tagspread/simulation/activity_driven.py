@@ -14,8 +14,9 @@ from tagspread.compiled import kernel
 from tagspread.errors import InputError
 from tagspread.simulation.cascade import NEVER, Cascade
 from tagspread.simulation.network import Network
-from tagspread.simulation.timelines import DAY, WEEK, Timelines
+from tagspread.simulation.timelines import Timelines
 from tagspread.simulation.traits import Traits, require_fractions
+from tagspread.terms import DAY, WEEK
 
 OUTSIDE_RATE = 0.005
 

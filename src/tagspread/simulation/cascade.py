@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from tagspread.simulation.timelines import DAY, Timelines, instants
+from tagspread.simulation.timelines import Timelines, instants
 from tagspread.simulation.traits import Traits
+from tagspread.terms import DAY, MECHANISMS
 
-MECHANISMS = ("simple", "complex", "spontaneous")
 NEVER = -1
 
 

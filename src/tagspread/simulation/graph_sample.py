@@ -10,7 +10,7 @@ from tagspread.errors import InputError
 from tagspread.settings.simulation import SimulationSettings
 from tagspread.simulation.network import Network
 from tagspread.simulation.snowball import snowball_walk, snowball_waves
-from tagspread.warehouse.database import Database, sql_text
+from tagspread.warehouse.database import Database
 
 # Mutual follows suffice if they connect this many users, or half of all who follow anyone.
 _ENOUGH_USERS = 1_000
@@ -53,7 +53,7 @@ def sampled_network(db: Database) -> Network:
 
 
 def _read_network(db: Database, query: str) -> tuple[pa.ChunkedArray, Network]:
-    db.define("edges", sql_text(query))
+    db.view(query, "edges")
     users = db.fetch("simulation/numbered_users")
     db.register("numbered_users", users)
     edges = db.fetch("simulation/numbered_edges")

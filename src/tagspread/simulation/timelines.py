@@ -7,8 +7,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-DAY = 86_400_000_000  # microseconds
-WEEK = 7 * DAY
+from tagspread.terms import WEEK
 
 
 @dataclass(frozen=True)

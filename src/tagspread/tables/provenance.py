@@ -1,6 +1,7 @@
 """Tables about the warehouse itself, written each time that results are published."""
 
 from tagspread.tables import Column, Table
+from tagspread.terms import MECHANISMS
 
 RUN_ID = Column("run_id", "varchar", "The run, under the id that the Dagster UI shows.")
 PUBLISHED_AT = Column("published_at", "timestamptz", "When the run's results became visible.")
@@ -60,7 +61,7 @@ TOPIC_HISTORY = Table(
         Column("verdict", "varchar", "Its verdict."),
         *(
             Column(f"{mechanism}{suffix}", "double", f"{what} of {mechanism} adoptions.")
-            for mechanism in ("simple", "complex", "spontaneous")
+            for mechanism in MECHANISMS
             for suffix, what in (
                 ("", "Share"),
                 ("_low", "Lower 95% bound on the share"),

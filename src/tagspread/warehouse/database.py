@@ -74,9 +74,9 @@ class Database:
         [(rows,)] = self.connection.execute(f"select count(*) from {identifier(table)}").fetchall()
         return int(rows)
 
-    def view(self, query: str) -> None:
-        """Name a query that has no parameters after its file, without running it."""
-        self.define(Path(query).name, sql_text(query))
+    def view(self, query: str, name: str | None = None) -> None:
+        """Name a query that has no parameters, by default after its file, without running it."""
+        self.define(name or Path(query).name, sql_text(query))
 
     def define(self, name: str, select: str) -> None:
         """Name a SELECT."""

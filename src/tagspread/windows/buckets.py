@@ -7,12 +7,6 @@ from tagspread.warehouse.database import Database
 
 # A bucket's followed timelines are in memory at 8 bytes a post, and its stimuli beside them.
 FEED_ROWS_PER_MB = 60_000
-MICROSECONDS_PER_DAY = 86_400_000_000
-
-
-def window_microseconds(days: float) -> int:
-    """The window's length in the unit of the timelines."""
-    return round(days * MICROSECONDS_PER_DAY)
 
 
 @contextmanager

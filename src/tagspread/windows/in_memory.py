@@ -2,13 +2,9 @@
 
 import pyarrow as pa
 
-from tagspread.warehouse.database import Engine, sql_text
-from tagspread.windows.buckets import (
-    FEED_ROWS_PER_MB,
-    buckets_of,
-    opened_bucket,
-    window_microseconds,
-)
+from tagspread.terms import microseconds
+from tagspread.warehouse.database import Engine
+from tagspread.windows.buckets import FEED_ROWS_PER_MB, buckets_of, opened_bucket
 
 
 def windows_of(
@@ -19,14 +15,14 @@ def windows_of(
     `posts` has `author_id, posted_at`; `topic_posts` has those, `topic` and `post_id`; `follows`
     has `follower_id, followee_id`, with no repeat and no self-follow. Ids may be numbers or text.
     """
-    engine, window_us = Engine(), window_microseconds(days)
+    engine, window_us = Engine(), microseconds(days)
     stimuli, windows = [], []
     with engine.connect() as db:
         db.register("posts", posts)
         db.register("follows", follows)
         db.register("given_topic_posts", topic_posts)
-        db.define("topic_posts", sql_text("windows/plain_topic_posts"))
-        db.define("egos", sql_text("windows/followers_as_egos"))
+        db.view("windows/plain_topic_posts", "topic_posts")
+        db.view("windows/followers_as_egos", "egos")
         db.make("windows/adoptions")
         db.make("windows/timelines", window_us=window_us, slices=1, slice=0)
         db.make("windows/ego_buckets", feed_rows=engine.memory_mb * FEED_ROWS_PER_MB // 8, least=1)

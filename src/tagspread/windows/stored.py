@@ -5,15 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tagspread.tables.windows import EGO_WINDOWS, STIMULI
+from tagspread.terms import microseconds
 from tagspread.warehouse.build import Build
 from tagspread.warehouse.database import Engine
 from tagspread.warehouse.parts import Part
-from tagspread.windows.buckets import (
-    FEED_ROWS_PER_MB,
-    buckets_of,
-    opened_bucket,
-    window_microseconds,
-)
+from tagspread.windows.buckets import FEED_ROWS_PER_MB, buckets_of, opened_bucket
 from tagspread.windows.egos import require_feeds
 
 # Gathering a timeline into a list cannot spill, and takes up to 50 bytes a post.
@@ -58,7 +54,7 @@ class Bucket:
 def write_windows(build: Build) -> None:
     """Write `stimuli` and `ego_windows`."""
     require_feeds(build.db)
-    window_us = window_microseconds(build.settings.windows.days)
+    window_us = microseconds(build.settings.windows.days)
     engine = build.task_engine
     slices = math.ceil(build.db.count("posts") / (engine.memory_mb * POSTS_PER_MB))
     paths = [build.scratch / f"timelines-{number}.parquet" for number in range(slices)]

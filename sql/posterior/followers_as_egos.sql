@@ -1,7 +1,0 @@
--- One row per follower, for timelines in memory, where each is an ego.
-select
-    follower_id as user_id,
-    count(*) as followees,
-    count(*) filter (followee_id in (select posts.author_id from posts)) as observed_followees
-from follows
-group by follower_id

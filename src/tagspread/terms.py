@@ -1,0 +1,14 @@
+"""Names and units that every stage shares."""
+
+MECHANISMS = ("simple", "complex", "spontaneous")
+
+# Kernels and timelines count time in microseconds, as DuckDB does.
+MINUTE = 60_000_000
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+WEEK = 7 * DAY
+
+
+def microseconds(days: float) -> int:
+    """A length of time in that unit."""
+    return round(days * DAY)
