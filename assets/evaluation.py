@@ -14,23 +14,17 @@ from tagspread.tables.ranking import (
     EVALUATION_HISTORIES,
     RANKING_EVALUATION,
 )
+from tagspread.warehouse.named_files import named_file, named_file_version
 from tagspread.warehouse.rows import as_arrow
-from tagspread.warehouse.versions import files_digest
-
-
-def _graph_path(settings: Settings, root: Path) -> Path | None:
-    name = settings.ranking.evaluation.graph
-    return None if name is None else root / Path(name).expanduser()
 
 
 def _graph_version(settings: Settings, root: Path) -> str:
-    path = _graph_path(settings, root)
-    return files_digest([path] if path and path.is_file() else [])
+    return named_file_version(root, settings.ranking.evaluation.graph)
 
 
 def _graph(build: Build) -> "nx.Graph[str]":
-    if path := _graph_path(build.settings, build.root):
-        return undirected_graph(read_edges(path), path.name)
+    if name := build.settings.ranking.evaluation.graph:
+        return undirected_graph(read_edges(named_file(build.root, name)), name)
     build.note(
         "The ranking evaluation ran on a generated graph. To compare with the paper,"
         " set ranking.evaluation.graph to SNAP's ego-Facebook edge list."

@@ -5,8 +5,6 @@ from functools import partial
 from itertools import chain
 from operator import call
 
-import pyarrow as pa
-
 from tagspread.assets.steps import Build, step
 from tagspread.replication.activity import (
     activity_features,
@@ -19,7 +17,6 @@ from tagspread.replication.networks import Repeat, network_trials
 from tagspread.replication.real_graph import graph_version, read_graph
 from tagspread.replication.sizes import CUTS, HEADLINE_CUT, NOTEBOOK_STOP_SHARE, Sizes
 from tagspread.replication.stars import analytic_trials, star_trials
-from tagspread.replication.trials import Row
 from tagspread.simulation.network import Network, clustered_network
 from tagspread.synchronous.population import GRAPH_MODELS
 from tagspread.tables import Table
@@ -39,6 +36,8 @@ from tagspread.tables.replication import (
     REPLICATION_VARIANTS,
     STAR_TRIALS,
 )
+from tagspread.warehouse.records import Row
+from tagspread.warehouse.rows import as_arrow
 
 PAGE = "replication.html"
 
@@ -194,5 +193,4 @@ def _repeats(
 
 
 def _write(build: Build, table: Table, *parts: Iterable[Row]) -> None:
-    rows = list(chain(*parts))
-    build.write(table, pa.table({c.name: [row[c.name] for row in rows] for c in table.columns}))
+    build.write(table, as_arrow(table, chain(*parts)))

@@ -7,7 +7,7 @@ import altair as alt
 import pyarrow as pa
 
 from tagspread.pages.style import mechanism_colour
-from tagspread.simulation.cascade import MECHANISMS
+from tagspread.terms import MECHANISMS
 
 _DECILES = list(range(1, 11))
 

@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow as pa
 
 from tagspread.forest.model import feature_matrix
-from tagspread.simulation.cascade import MECHANISMS
 from tagspread.synchronous.adoptions import OBSERVATIONS
 from tagspread.synchronous.forest import Forest, fit_forest, predict_distinct
 from tagspread.synchronous.likelihood import UnknownParameters
 from tagspread.synchronous.population import Pool
+from tagspread.terms import MECHANISMS
 from tagspread.warehouse.database import Engine
 from tagspread.warehouse.parts import Part
 

@@ -36,7 +36,6 @@ def fit_forest(
     *,
     trees: int = TREES,
     criterion: str | None = None,
-    threads: int = 1,
 ) -> RandomForestClassifier:
     """Fit to simulated adoptions. The classes are positions in `MECHANISMS`.
 
@@ -46,23 +45,19 @@ def fit_forest(
         raise InputError("There are no adoptions to train on. Simulate at least one run.")
     forest = RandomForestClassifier(
         trees,
-        criterion=criterion or _best_criterion(adoptions, rng, threads),
+        criterion=criterion or _best_criterion(adoptions, rng),
         random_state=int(rng.integers(2**32)),
-        n_jobs=threads,
     )
-    forest.fit(feature_matrix(adoptions), label_codes(adoptions))
-    return forest.set_params(n_jobs=None)
+    return forest.fit(feature_matrix(adoptions), label_codes(adoptions))
 
 
-def _best_criterion(adoptions: pa.Table, rng: np.random.Generator, threads: int) -> str:
+def _best_criterion(adoptions: pa.Table, rng: np.random.Generator) -> str:
     odd = adoptions["run"].to_numpy() % 2 == 1
     if odd.all() or not odd.any():
         return _CRITERIA[0]
 
     def accuracy(criterion: str) -> float:
-        forest = fit_forest(
-            adoptions.filter(~odd), rng, trees=_SEARCH_TREES, criterion=criterion, threads=threads
-        )
+        forest = fit_forest(adoptions.filter(~odd), rng, trees=_SEARCH_TREES, criterion=criterion)
         return score(forest, adoptions.filter(odd))["accuracy"] or 0.0
 
     return max(_CRITERIA, key=accuracy)

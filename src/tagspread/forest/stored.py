@@ -37,7 +37,6 @@ def _train(build: Build, scope: str) -> RandomForestClassifier:
         training,
         build.rng("forest", scope),
         trees=build.settings.simulation.trees,
-        threads=build.engine.threads,
     )
 
 

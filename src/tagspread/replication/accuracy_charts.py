@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tagspread.pages.style import INK, mechanism_colour
-from tagspread.simulation.cascade import MECHANISMS
+from tagspread.terms import MECHANISMS
 
 _SIDE = 190  # pixels
 

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from tagspread.forest.model import classify, feature_matrix, fit_forest, label_codes
 from tagspread.replication.features import best_subsets, feature_percentiles
 from tagspread.replication.sizes import TRAINING_PER_TEST_ROW
-from tagspread.replication.trials import Row, Trial
+from tagspread.replication.trials import Trial
 from tagspread.simulation.calibration import published_calibration
 from tagspread.simulation.network import Network
 from tagspread.simulation.training import simulate_adoptions
 from tagspread.synchronous.adoptions import SPONTANEOUS, Adoptions
+from tagspread.warehouse.records import Row
 
 
 def activity_trials(

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tagspread.replication.trials import Row
 from tagspread.synchronous.population import GRID, SPONTANEOUS_RATE, draw_network
 from tagspread.synchronous.simulator import simulate
+from tagspread.warehouse.records import Row
 
 _RUNS = 20
 _STEPS = np.unique(np.geomspace(1, 1000, 80).round().astype(int))

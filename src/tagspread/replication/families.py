@@ -9,9 +9,9 @@ from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from tagspread.replication.networks import Repeat
-from tagspread.replication.trials import Row
 from tagspread.synchronous.forest import fit_distinct, predict_distinct
 from tagspread.synchronous.population import CELLS
+from tagspread.warehouse.records import Row
 
 
 def family_trials(repeat: Repeat) -> list[Row]:

@@ -8,11 +8,11 @@ from sklearn.tree import DecisionTreeClassifier
 
 from tagspread.forest.model import FEATURES
 from tagspread.replication.networks import Repeat
-from tagspread.replication.trials import Row
-from tagspread.simulation.cascade import MECHANISMS
 from tagspread.synchronous.adoptions import Adoptions
 from tagspread.synchronous.forest import distinct_rows, fit_forest, predict_distinct
 from tagspread.synchronous.population import CELLS
+from tagspread.terms import MECHANISMS
+from tagspread.warehouse.records import Row
 
 _PERCENTILES = np.arange(1, 100, 2)
 _LEAST_LEAF_SHARE = 0.005  # an unpruned tree would favour the features with few values

@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagspread.replication.sizes import TRAINING_PER_TEST_ROW
-from tagspread.replication.trials import Row, Trial
-from tagspread.simulation.cascade import MECHANISMS
+from tagspread.replication.trials import Trial
 from tagspread.simulation.network import Network
 from tagspread.synchronous.forest import fit_forest, predict_distinct
 from tagspread.synchronous.likelihood import BayesOptimal, KnownParameters, UnknownParameters
 from tagspread.synchronous.population import CELLS, GRID, SPONTANEOUS_RATE, Pool
+from tagspread.terms import MECHANISMS
+from tagspread.warehouse.records import Row
 
 
 @dataclass(frozen=True)

@@ -10,22 +10,21 @@ from tagspread.errors import InputError
 from tagspread.ingest.edge_lists import read_edges
 from tagspread.settings import Settings
 from tagspread.simulation.network import Network
-from tagspread.warehouse.versions import files_digest
+from tagspread.warehouse.named_files import named_file, named_file_version
 
 LEAST_NODES = 100
 
 
 def graph_version(settings: Settings, root: Path) -> str:
     """A digest of the graph's file."""
-    path = _graph_path(settings, root)
-    return files_digest([path] if path and path.is_file() else [])
+    return named_file_version(root, settings.replication.graph)
 
 
 def read_graph(settings: Settings, root: Path) -> Network | None:
     """The giant component, with every edge taken as undirected."""
-    path = _graph_path(settings, root)
-    if path is None:
+    if not settings.replication.graph:
         return None
+    path = named_file(root, settings.replication.graph)
     if not path.is_file():
         raise InputError(f"There is no file {path}. Give an edge list as replication.graph.")
     edges = read_edges(path)
@@ -42,8 +41,3 @@ def read_graph(settings: Settings, root: Path) -> Network | None:
             f"{path} joins at most {len(giant)} nodes. Give a graph of {LEAST_NODES} or more."
         )
     return network.among(giant)
-
-
-def _graph_path(settings: Settings, root: Path) -> Path | None:
-    name = settings.replication.graph
-    return root / Path(name).expanduser() if name else None

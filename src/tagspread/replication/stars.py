@@ -3,13 +3,14 @@
 import numpy as np
 from scipy import stats
 
-from tagspread.replication.trials import Row, Trial
+from tagspread.replication.trials import Trial
 from tagspread.simulation.network import Network
 from tagspread.synchronous.adoptions import Adoptions
 from tagspread.synchronous.analytic import analytic_accuracy
 from tagspread.synchronous.likelihood import KnownParameters
 from tagspread.synchronous.population import CELLS, GRID
 from tagspread.synchronous.simulator import simulate
+from tagspread.warehouse.records import Row
 
 LEAF_RATE = 0.05
 

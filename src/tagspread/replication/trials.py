@@ -1,14 +1,12 @@
 """A trial: one classifier tried once on one cell of an experiment."""
 
 from dataclasses import asdict, dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tagspread.simulation.cascade import MECHANISMS
-
-Row = dict[str, Any]
+from tagspread.terms import MECHANISMS
+from tagspread.warehouse.records import Row
 
 
 @dataclass(frozen=True)
