@@ -10,11 +10,13 @@ import hashlib
 import html
 import json
 import multiprocessing
+import os
 import random
 import resource
 import tempfile
 import time
 import unicodedata
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from datetime import UTC, datetime
@@ -247,6 +249,7 @@ def twarc_csv(path: Path) -> None:
     """What `twarc2 csv` runs."""
     from twarc_csv import CSVConverter
 
+    warnings.simplefilter("ignore", FutureWarning)
     with path.open() as pages, path.with_suffix(".csv").open("w") as table:
         CSVConverter(pages, table, hide_progress=True).process()
 
@@ -256,7 +259,13 @@ def with_peak(work: Callable[[], None]) -> tuple[Timing, float]:
     return timing, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**10
 
 
-def measure(name: str, work: Callable[[], None]) -> Timing:
+def measure(name: str, inputs: Path, work: Callable[[], None]) -> Timing:
+    """Each side starts with the input in the page cache, or the first would pay for the disk."""
+    os.sync()
+    for path in inputs.iterdir() if inputs.is_dir() else [inputs]:
+        with path.open("rb") as file:
+            while file.read(2**24):
+                pass
     with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as process:
         timing, peak = process.submit(with_peak, work).result()
     print(f"{name:<24}{timing}, {peak:,.0f} MB", flush=True)
@@ -278,8 +287,8 @@ def compare_v1(folder: Path, posts: int) -> None:
     with large.open("wb") as file:
         file.writelines(v1_lines(posts))
     print(f"{posts:,} tweets, {large.stat().st_size / 1e9:.1f} GB")
-    ours = measure("tagspread", partial(ingest, large, folder / "one"))
-    print_ratio(measure("orjson loop", partial(orjson_loop, large, folder)), ours, "as fast")
+    ours = measure("tagspread", large, partial(ingest, large, folder / "one"))
+    print_ratio(measure("orjson loop", large, partial(orjson_loop, large, folder)), ours, "as fast")
     differing = sum(differences(folder / "one", folder, t) for t in ("posts", "post_tags", "users"))
     print(f"  rows that differ: {differing}")
     small.mkdir()
@@ -287,7 +296,7 @@ def compare_v1(folder: Path, posts: int) -> None:
         for number in range(SMALL_FILES):
             (small / f"{number}.jsonl").write_bytes(b"".join(islice(file, posts // SMALL_FILES)))
     large.unlink()
-    many = measure(f"{SMALL_FILES:,} files", partial(ingest, small, folder / "many"))
+    many = measure(f"{SMALL_FILES:,} files", small, partial(ingest, small, folder / "many"))
     print_ratio(many, ours, "as long as one file")
 
 
@@ -295,8 +304,8 @@ def compare_v2(folder: Path, posts: int) -> None:
     path = folder / "pages.jsonl"
     with path.open("w") as file:
         file.writelines(json.dumps(v2_page(first)) + "\n" for first in range(0, posts, 100))
-    ours = measure("tagspread", partial(ingest, path, folder / "study"))
-    print_ratio(measure("twarc-csv", partial(twarc_csv, path)), ours, "as fast")
+    ours = measure("tagspread", path, partial(ingest, path, folder / "study"))
+    print_ratio(measure("twarc-csv", path, partial(twarc_csv, path)), ours, "as fast")
 
 
 def write_table(path: Path, posts: int) -> None:
@@ -320,7 +329,7 @@ def compare_tables(folder: Path, posts: int) -> None:
     for suffix in ("csv", "parquet"):
         path = folder / f"posts.{suffix}"
         write_table(path, posts)
-        measure(f"{posts:,} in {suffix}", partial(ingest, path, folder / suffix))
+        measure(f"{posts:,} in {suffix}", path, partial(ingest, path, folder / suffix))
         path.unlink()
 
 

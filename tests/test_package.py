@@ -18,7 +18,11 @@ def source_files():
         p.relative_to(PROJECT): p for name in OUTSIDE_SRC for p in (PROJECT / name).rglob("*")
     }
     files = inside | outside
-    return {name: p for name, p in files.items() if p.is_file() and "__pycache__" not in p.parts}
+    return {
+        name: path
+        for name, path in files.items()
+        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts)
+    }
 
 
 def test_wheel_holds_the_whole_package_and_takes_one_top_level_name(tmp_path):

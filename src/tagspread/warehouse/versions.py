@@ -78,7 +78,7 @@ def _sources(unit: str) -> list[Path]:
     return [
         path
         for path in [*sorted(own), *sorted(queries)]
-        if path.is_file() and "__pycache__" not in path.parts
+        if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith(".")
     ]
 
 

@@ -24,6 +24,7 @@ def open_workers(compute: ComputeSettings) -> Iterator[Executor]:
 @contextmanager
 def _cluster(address: str) -> Iterator[Executor]:
     try:
+        from dask import config
         from distributed import Client
     except ImportError:
         raise TagspreadError(
@@ -35,7 +36,7 @@ def _cluster(address: str) -> Iterator[Executor]:
         raise TagspreadError(
             f"No Dask scheduler answers at {address}. Start it, or remove compute.scheduler."
         ) from None
-    with client:
+    with client, config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}):
         try:
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError:
