@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks.shapes import SHAPES, write_inputs
@@ -70,7 +71,11 @@ def main() -> None:
                 time_study(folder / "study", arguments.posts, arguments.follows)
             else:
                 shape, _, share = name.partition(":")
-                write_inputs(SHAPES[shape].scaled(float(share or 1)), folder)
+                # A child's peak memory starts from its parent's, so this process stays small.
+                with ProcessPoolExecutor(1) as aside:
+                    aside.submit(
+                        write_inputs, SHAPES[shape].scaled(float(share or 1)), folder
+                    ).result()
                 time_study(folder / "study", folder / "posts", folder / "follows.parquet")
 
 

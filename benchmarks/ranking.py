@@ -46,6 +46,14 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     return time.process_time() - start, result
 
 
+def fastest(work: Callable[[], Any]) -> tuple[float, Any]:
+    """The best of a second's worth of runs, since garbage collection can slow any one."""
+    runs, deadline = [], time.process_time() + 1
+    while not runs or time.process_time() < deadline:
+        runs.append(timed(work))
+    return min(runs, key=lambda run: run[0])
+
+
 def random_dag(edges: int, reach: int) -> "nx.DiGraph[int]":
     """Each user has three parents among the last `reach`, and leads to the last user."""
     rng = random.Random(0)
@@ -117,7 +125,7 @@ def report_within_limits(work: Callable[[], ByEdge], pipe: Any) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     resource.setrlimit(resource.RLIMIT_CPU, (PEER_SECONDS, PEER_SECONDS))
     resource.setrlimit(resource.RLIMIT_AS, (PEER_BYTES, PEER_BYTES))
-    pipe.send(timed(work))
+    pipe.send(fastest(work))
 
 
 def run_peer(work: Callable[[], ByEdge]) -> tuple[float, ByEdge | None]:
@@ -142,7 +150,7 @@ def compare(
     name: str, history: Any, ours: Callable[..., ByEdge], peer: Callable[..., ByEdge]
 ) -> None:
     ours(history)
-    seconds, values = timed(partial(ours, history))
+    seconds, values = fastest(partial(ours, history))
     runs = [run_peer(partial(peer, history, backwards)) for backwards in (False, True)]
     peer_seconds, peer_values = min(runs, key=lambda run: (run[1] is None, run[0]))
     if peer_values is None:

@@ -56,13 +56,17 @@ def write_windows(build: Build) -> None:
     require_feeds(build.db)
     window_us = microseconds(build.settings.windows.days)
     engine = build.task_engine
-    slices = math.ceil(build.db.count("posts") / (engine.memory_mb * POSTS_PER_MB))
+    # Each slice reads all posts, so there are as few as fit in memory and keep every thread busy.
+    threads = build.engine.threads
+    slices = threads * math.ceil(
+        build.db.count("posts") / (threads * engine.memory_mb * POSTS_PER_MB)
+    )
     paths = [build.scratch / f"timelines-{number}.parquet" for number in range(slices)]
     tasks = [TimelineSlice(engine, path, window_us, slices, n) for n, path in enumerate(paths)]
     build.map(TimelineSlice.write, tasks, "Gathering timelines")
     build.attach("timelines", paths)
     feed_rows = engine.memory_mb * FEED_ROWS_PER_MB
-    build.stage("windows/ego_buckets", feed_rows=feed_rows, least=build.engine.threads)
+    build.stage("windows/ego_buckets", feed_rows=feed_rows, least=threads)
     build.stage("windows/ego_adoptions", window_us=window_us)
     build.stage("windows/ego_follows")
     buckets = [Bucket(build.task_engine, build.folder, n) for n in buckets_of(build.db)]
