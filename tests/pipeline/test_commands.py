@@ -43,6 +43,13 @@ def test_json_is_an_array_of_objects(tagspread, study):
     )
 
 
+def test_pivot_is_a_select(tagspread, study):
+    done = tagspread(
+        "sql", study, "pivot posts on kind using count(*) group by text", "--format", "csv"
+    )
+    assert done.stdout.startswith("text,post\n")
+
+
 def test_text_stays_text_in_a_spreadsheet_and_a_terminal(tagspread, study):
     query = "select '=1+1' as a, -2 as b, '[bold]x' || chr(27) || '[2J' as c"
     assert tagspread("sql", study, query, "--format", "csv").stdout.startswith("a,b,c\n'=1+1,-2,")

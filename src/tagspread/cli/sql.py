@@ -19,9 +19,18 @@ def sql(
     """Query a study's results. `show tables` lists them."""
     with open_study(study).connect() as connection:
         try:
-            statements = connection.extract_statements(query)
-            if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+            if not _only_reads(connection.extract_statements(query)):
                 raise InputError("tagspread sql is read-only, and takes a single SELECT.")
             show_query(connection, query, output_format)
         except duckdb.Error as error:
             raise InputError(" ".join(str(error).partition("\n\nLINE")[0].splitlines())) from None
+
+
+def _only_reads(statements: list[duckdb.Statement]) -> bool:
+    if len(statements) != 1:
+        return False
+    [statement] = statements
+    # DuckDB turns a query with a PIVOT into several statements, and does not say which.
+    if statement.type == duckdb.StatementType.MULTI:
+        return statement.query.lstrip().lower().startswith(("pivot", "select", "from", "with"))
+    return statement.type == duckdb.StatementType.SELECT

@@ -52,6 +52,6 @@ def _guard_against_copies(store: Store) -> str:
     """
     home = literal(f"{store.root}/")
     return (
-        f" where (select if(version() like 'v1.%' or bool_or(starts_with(path, {home})),"
-        f" true, error({literal(MOVED)})) from duckdb_databases())"
+        f" where (select case when version() like 'v1.%' or bool_or(starts_with(path, {home}))"
+        f" then true else error({literal(MOVED)}) end from duckdb_databases())"
     )
