@@ -14,6 +14,8 @@ from tagspread.warehouse.records import CheckRecord, Row, StepRecord
 from tagspread.warehouse.step import Step
 from tagspread.warehouse.writer import Writer
 
+DATA_VERSION_TAG = "dagster/data_version"
+
 Result = dg.MaterializeResult[Any] | dg.AssetCheckResult
 
 
@@ -38,8 +40,9 @@ def asset_of(step: Step) -> dg.AssetsDefinition:
     ) -> Iterator[Result]:
         try:
             record = study.build(step, context.run.run_id)
-            if study.done >= _steps_of_run(context):
-                _publish(context, study)
+            is_last = study.done >= _steps_of_run(context)
+            if is_last and (provenance := study.publish(context.run.run_id)):
+                _report_tables(context, provenance, provenance["tables"])
         except TagspreadError as error:
             if isinstance(error, FailedCheckError):
                 yield from _check_results(context, error.record)
@@ -49,6 +52,9 @@ def asset_of(step: Step) -> dg.AssetsDefinition:
         for key in sorted(context.selected_asset_keys):
             yield _materialisation(key, record, study)
         yield from _check_results(context, record)
+        # A step rebuilds all its tables, whichever were asked for.
+        selected = {key.to_user_string() for key in context.selected_asset_keys}
+        _report_tables(context, record, record["tables"].keys() - selected)
 
     return materialise
 
@@ -102,12 +108,14 @@ def _steps_of_run(context: dg.AssetExecutionContext) -> set[str]:
     return set(context.run.step_keys_to_execute or context.job_def.graph.node_names())
 
 
-def _publish(context: dg.AssetExecutionContext, study: Writer) -> None:
-    if provenance := study.publish(context.run.run_id):
-        for name, table in provenance["tables"].items():
-            context.log_event(
-                dg.AssetMaterialization(name, metadata={"dagster/row_count": table["rows"]})
-            )
+def _report_tables(
+    context: dg.AssetExecutionContext, record: StepRecord, names: Iterable[str]
+) -> None:
+    """Tell Dagster of tables that were written though they are not among the run's assets."""
+    for name in sorted(names):
+        table = record["tables"][name]
+        metadata, tags = {"dagster/row_count": table["rows"]}, {DATA_VERSION_TAG: table["version"]}
+        context.log_event(dg.AssetMaterialization(name, metadata=metadata, tags=tags))
 
 
 def _materialisation(key: dg.AssetKey, record: StepRecord, study: Writer) -> Result:

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 
 import dagster as dg
 
+from tagspread.assets.factory import DATA_VERSION_TAG
+from tagspread.dagster_project.run_logs import prune_runs
 from tagspread.warehouse.store import Store, commit
 from tagspread.warehouse.writer import Writer
 
 # Set on a run once it holds the study, as opposed to one that still waits for it.
 WRITER_TAG = ".dagster/tagspread_writer"
-DATA_VERSION_TAG = "dagster/data_version"
 CONFIGURATION = """\
 telemetry:
   enabled: false
@@ -47,7 +48,7 @@ def prepare_run(instance: dg.DagsterInstance, run: dg.DagsterRun, writer: Writer
     """Bring the instance up to date for a run that has just got hold of the study."""
     _fail_stopped_runs(instance)
     instance.add_run_tags(run.run_id, {WRITER_TAG: "true"})
-    _prune_runs(instance, writer)
+    prune_runs(instance, writer)
     for step in writer.steps:
         if run.asset_selection is None or run.asset_selection & set(map(dg.AssetKey, step.outputs)):
             observe(instance, writer.outside_versions(step))
@@ -71,13 +72,3 @@ def _fail_stopped_runs(instance: dg.DagsterInstance) -> None:
     going = dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED], tags={WRITER_TAG: "true"})
     for run in instance.get_runs(going):
         instance.report_run_failed(run, "The run was stopped before it ended.")
-
-
-def _prune_runs(instance: dg.DagsterInstance, writer: Writer) -> None:
-    """Deleting a run deletes its materialisations, so the latest of each asset keeps its run."""
-    keys = [dg.AssetKey(name) for step in writer.steps for name in step.outputs]
-    latest = instance.get_latest_materialization_events(keys).values()
-    needed = {event.run_id for event in latest if event}
-    for run in instance.get_runs()[writer.settings.schedule.keep_runs :]:
-        if run.run_id not in needed:
-            instance.delete_run(run.run_id)

@@ -39,3 +39,12 @@ def test_schedule_follows_the_settings_and_every_table_is_an_asset(tmp_path, mon
     assert (schedule.cron_schedule, schedule.execution_timezone) == ("5 4 * * 1", "Asia/Tokyo")
     described = {s.key.path[0] for s in definitions.resolve_all_asset_specs() if s.description}
     assert described >= declared_tables().keys()
+
+
+def test_one_asset_can_be_materialised_and_dagster_hears_of_its_siblings(tmp_path, monkeypatch):
+    monkeypatch.setenv("TAGSPREAD_STUDY", str(write_study(tmp_path)))
+    job = defs().resolve_job_def("update_study")
+    with dg.instance_for_test() as instance:
+        job.execute_in_process(instance=instance, asset_selection=[dg.AssetKey("posts")])
+        assert instance.get_latest_materialization_event(dg.AssetKey("post_tags"))
+    assert open_study(tmp_path).table("posts").num_rows == 900

@@ -55,3 +55,6 @@ def test_old_run_logs_are_pruned_but_for_those_behind_a_current_asset(tmp_path):
     with instance_of(tmp_path) as instance:
         assert instance.get_runs_count() == 3
         assert instance.get_latest_materialization_event(dg.AssetKey("numbers"))
+        key = dg.AssetCheckKey(dg.AssetKey("shifted"), "positive")
+        assert len(instance.event_log_storage.get_asset_check_execution_history(key, 99)) == 3
+    assert len(list(Store.at(tmp_path).dagster_home.glob("history/runs/*-*.db"))) == 3
