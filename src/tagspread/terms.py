@@ -1,6 +1,7 @@
 """Names and units that every stage shares."""
 
 MECHANISMS = ("simple", "complex", "spontaneous")
+SIMPLE, COMPLEX, SPONTANEOUS = range(len(MECHANISMS))
 
 # Kernels and timelines count time in microseconds, as DuckDB does.
 MINUTE = 60_000_000

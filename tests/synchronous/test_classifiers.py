@@ -12,11 +12,12 @@ from sklearn.model_selection import cross_val_score
 
 from tagspread.errors import InputError
 from tagspread.simulation.network import Network
-from tagspread.synchronous.adoptions import COMPLEX, OBSERVATIONS, SIMPLE, SPONTANEOUS
+from tagspread.synchronous.adoptions import OBSERVATIONS
 from tagspread.synchronous.analytic import analytic_accuracy
 from tagspread.synchronous.forest import fit_forest, predict_distinct
 from tagspread.synchronous.likelihood import BayesOptimal, KnownParameters, UnknownParameters
 from tagspread.synchronous.population import CELLS, GRID, SPONTANEOUS_RATE, Pool
+from tagspread.terms import COMPLEX, SIMPLE, SPONTANEOUS
 
 
 def seen(degree, leads, step=None):

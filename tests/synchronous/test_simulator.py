@@ -9,8 +9,9 @@ from scipy import stats
 
 from tagspread.errors import InputError
 from tagspread.simulation.network import Network
-from tagspread.synchronous.adoptions import COMPLEX, OBSERVATIONS, SIMPLE, SPONTANEOUS
+from tagspread.synchronous.adoptions import OBSERVATIONS
 from tagspread.synchronous.simulator import simulate
+from tagspread.terms import COMPLEX, SIMPLE, SPONTANEOUS
 
 NAN = np.nan
 

@@ -10,14 +10,13 @@ from sklearn.ensemble import RandomForestClassifier
 
 from tagspread.errors import InputError
 from tagspread.tables.windows import FEATURES as FEATURE_COLUMNS
-from tagspread.terms import MECHANISMS
+from tagspread.terms import MECHANISMS, SPONTANEOUS
 
 FEATURES = tuple(column.name for column in FEATURE_COLUMNS)
 TREES = 100
 
 _CRITERIA = ("gini", "entropy")
 _SEARCH_TREES = 15
-_SPONTANEOUS = MECHANISMS.index("spontaneous")
 
 
 def feature_matrix(windows: pa.Table, features: Sequence[str] = FEATURES) -> NDArray[np.float32]:
@@ -71,7 +70,7 @@ def classify(forest: RandomForestClassifier, windows: pa.Table) -> pa.Table:
     """
     exposed = windows["stimuli_total"].to_numpy() > 0
     chances = np.zeros((len(windows), len(MECHANISMS)))
-    chances[:, _SPONTANEOUS] = 1
+    chances[:, SPONTANEOUS] = 1
     votes = chances.copy()
     if exposed.any():
         chances[exposed], votes[exposed] = _poll_trees(forest, feature_matrix(windows)[exposed])

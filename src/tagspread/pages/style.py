@@ -5,6 +5,8 @@ from typing import Any
 
 import altair as alt
 
+from tagspread.terms import MECHANISMS
+
 # From Okabe and Ito's palette, whose colours stay distinct under the common colour blindnesses.
 MECHANISM_COLOURS = {
     "simple": "#0072b2",
@@ -30,9 +32,7 @@ CHART_CONFIG: dict[str, Any] = {
 }
 
 
-def mechanism_colour(
-    field: str = "mechanism", among: Sequence[str] = ("simple", "complex", "spontaneous")
-) -> alt.Color:
+def mechanism_colour(field: str = "mechanism", among: Sequence[str] = MECHANISMS) -> alt.Color:
     """Colour marks by the mechanism or verdict in `field`. The legend lists `among`."""
     scale = alt.Scale(domain=list(among), range=[MECHANISM_COLOURS[name] for name in among])
     return alt.Color(f"{field}:N", scale=scale, title=None)

@@ -17,10 +17,10 @@ from tagspread.compiled import kernel
 from tagspread.posterior.evidence import Evidence
 from tagspread.posterior.outside import Chances
 from tagspread.posterior.prior import Prior
+from tagspread.terms import COMPLEX, SIMPLE, SPONTANEOUS
 
 Floats = NDArray[np.float64]
 
-SIMPLE, COMPLEX, SPONTANEOUS = range(3)
 _STAY, _STEP, _JUMP = range(3)
 _TRAITS_PER_SWEEP = 3
 _TINY = 1e-35

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagspread.posterior.likelihood import FIRST_COMPLEX, IMMUNE, PHI_EDGES
-from tagspread.posterior.sampler import COMPLEX, SIMPLE, SPONTANEOUS
-from tagspread.terms import MECHANISMS
+from tagspread.terms import COMPLEX, MECHANISMS, SIMPLE, SPONTANEOUS
 
 _TAILS = (0.025, 0.975)
 _MARGIN = 0.01

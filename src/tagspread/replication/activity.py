@@ -14,7 +14,8 @@ from tagspread.replication.trials import Trial
 from tagspread.simulation.calibration import published_calibration
 from tagspread.simulation.network import Network
 from tagspread.simulation.training import simulate_adoptions
-from tagspread.synchronous.adoptions import SPONTANEOUS, Adoptions
+from tagspread.synchronous.adoptions import Adoptions
+from tagspread.terms import SPONTANEOUS
 from tagspread.warehouse.records import Row
 
 

@@ -9,8 +9,6 @@ from numpy.typing import NDArray
 
 from tagspread.tables.windows import FEATURES
 
-SIMPLE, COMPLEX, SPONTANEOUS = range(3)  # positions in `simulation.cascade.MECHANISMS`
-
 # A likelihood also needs the neighbours infected one step earlier, and the step of the adoption.
 OBSERVATIONS = (*(feature.name for feature in FEATURES), "infected_earlier", "steps_susceptible")
 

@@ -16,7 +16,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from tagspread.errors import InputError
 from tagspread.simulation.traits import require_fractions
-from tagspread.synchronous.adoptions import COMPLEX, OBSERVATIONS, SIMPLE, SPONTANEOUS, class_sizes
+from tagspread.synchronous.adoptions import OBSERVATIONS, class_sizes
+from tagspread.terms import COMPLEX, SIMPLE, SPONTANEOUS
 
 Floats = NDArray[np.float64]
 Columns = dict[str, Floats]

@@ -8,8 +8,9 @@ import numpy as np
 
 from tagspread.errors import InputError
 from tagspread.simulation.network import Network
-from tagspread.synchronous.adoptions import COMPLEX, SIMPLE, SPONTANEOUS, Adoptions, class_sizes
+from tagspread.synchronous.adoptions import Adoptions, class_sizes
 from tagspread.synchronous.simulator import simulate
+from tagspread.terms import COMPLEX, SIMPLE, SPONTANEOUS
 
 GRID = (0.1, 0.3, 0.5, 0.7, 0.9)
 CELLS = tuple(product(GRID, GRID))  # (β, φ)

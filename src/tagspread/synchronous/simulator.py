@@ -13,7 +13,8 @@ from tagspread.simulation.cascade import NEVER
 from tagspread.simulation.network import Network
 from tagspread.simulation.traits import require_fractions
 from tagspread.synchronous import kernels
-from tagspread.synchronous.adoptions import COMPLEX, SIMPLE, SPONTANEOUS, Adoptions, observations
+from tagspread.synchronous.adoptions import Adoptions, observations
+from tagspread.terms import COMPLEX, SIMPLE, SPONTANEOUS
 
 
 @dataclass(frozen=True)
