@@ -6,12 +6,12 @@ from typing import Any
 import dagster as dg
 
 from tagspread.errors import TagspreadError
-from tagspread.tables import Table
-from tagspread.warehouse.building import FailedCheckError
 from tagspread.warehouse.checks import checks_of
+from tagspread.warehouse.declaration import Table
 from tagspread.warehouse.provenance import PROVENANCE, PROVENANCE_TABLES
 from tagspread.warehouse.records import CheckRecord, Row, StepRecord
 from tagspread.warehouse.step import Step
+from tagspread.warehouse.step_runs import FailedCheckError
 from tagspread.warehouse.writer import Writer
 
 DATA_VERSION_TAG = "dagster/data_version"

@@ -7,15 +7,15 @@ from tagspread.forest.stored import (
     train_forests,
     write_classifications,
 )
-from tagspread.tables.forest import (
+from tagspread.forest.tables import (
     CALIBRATION_TRIALS,
     FOREST_CLASSIFICATIONS,
     FOREST_SCORES,
     FORESTS,
 )
-from tagspread.tables.ingest import DATA_FITNESS
-from tagspread.tables.simulation import CALIBRATION, TRAINING_ADOPTIONS
-from tagspread.tables.windows import EGO_WINDOWS
+from tagspread.ingest.tables import DATA_FITNESS
+from tagspread.simulation.tables import CALIBRATION, TRAINING_ADOPTIONS
+from tagspread.windows.tables import EGO_WINDOWS
 
 
 @step(makes=[FORESTS], needs=[TRAINING_ADOPTIONS, CALIBRATION], settings=["seed", "simulation"])

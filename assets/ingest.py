@@ -3,7 +3,7 @@
 from tagspread.assets.steps import Build, step
 from tagspread.ingest.discovery import inputs_version
 from tagspread.ingest.merging import write_inputs
-from tagspread.tables.ingest import (
+from tagspread.ingest.tables import (
     DATA_FITNESS,
     EGOS,
     FOLLOWS,

@@ -3,11 +3,11 @@
 from functools import partial
 
 from tagspread.assets.steps import Build, step
+from tagspread.forest.tables import FOREST_CLASSIFICATIONS
+from tagspread.ingest.tables import EGOS, FOLLOWS, POSTS
+from tagspread.posterior.tables import TOPIC_FITS, TOPIC_SCREENING, TOPICS
 from tagspread.posterior.topics import FITTED_TABLES, fit_topics, screening_parameters
-from tagspread.tables.forest import FOREST_CLASSIFICATIONS
-from tagspread.tables.ingest import EGOS, FOLLOWS, POSTS
-from tagspread.tables.posterior import TOPIC_FITS, TOPIC_SCREENING, TOPICS
-from tagspread.tables.windows import ADOPTIONS, TOPIC_POSTS
+from tagspread.windows.tables import ADOPTIONS, TOPIC_POSTS
 
 
 @step(

@@ -5,20 +5,20 @@ from functools import partial
 import pyarrow as pa
 
 from tagspread.assets.steps import Build, step
+from tagspread.ingest.tables import FOLLOWS
+from tagspread.posterior.tables import CLASSIFICATIONS
 from tagspread.ranking.influence import ROWS_PER_TASK, TopicRange, write_influence
 from tagspread.ranking.measures import Method
-from tagspread.ranking.targets import Target, rank_target, trace_topic, untraced
-from tagspread.tables.ingest import FOLLOWS
-from tagspread.tables.posterior import CLASSIFICATIONS
-from tagspread.tables.ranking import (
+from tagspread.ranking.tables import (
     CASCADE_INFLUENCE,
     EDGE_RANKINGS,
     HISTORIES,
     NODE_RANKINGS,
     TRACES,
 )
-from tagspread.tables.windows import ADOPTIONS, EGO_WINDOWS, STIMULI
+from tagspread.ranking.targets import Target, rank_target, trace_topic, untraced
 from tagspread.warehouse.rows import joined
+from tagspread.windows.tables import ADOPTIONS, EGO_WINDOWS, STIMULI
 
 
 @step(makes=[HISTORIES, TRACES], needs=[ADOPTIONS, STIMULI], settings=["ranking", "topics"])

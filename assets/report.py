@@ -1,20 +1,20 @@
 """The page that shows the results."""
 
 from tagspread.assets.steps import Build, step
-from tagspread.report.content import gather
-from tagspread.report.page import chart_specifications, key_charts, report_page
-from tagspread.tables.deciles import DECILE_GRID, TOPIC_DECILE_GRIDS, WAITING_TIMES
-from tagspread.tables.forest import FOREST_SCORES
-from tagspread.tables.ingest import DATA_FITNESS, INPUT_FILES, USERS
-from tagspread.tables.posterior import CLASSIFICATIONS, EXPOSURE_CURVES, OUTSIDE_RATES, TOPICS
-from tagspread.tables.ranking import (
+from tagspread.forest.tables import FOREST_SCORES
+from tagspread.ingest.tables import DATA_FITNESS, INPUT_FILES, USERS
+from tagspread.papers.andres2025.decile_tables import DECILE_GRID, TOPIC_DECILE_GRIDS, WAITING_TIMES
+from tagspread.posterior.tables import CLASSIFICATIONS, EXPOSURE_CURVES, OUTSIDE_RATES, TOPICS
+from tagspread.ranking.tables import (
     CASCADE_INFLUENCE,
     EDGE_RANKINGS,
     HISTORIES,
     NODE_RANKINGS,
     TRACES,
 )
-from tagspread.tables.windows import ADOPTIONS
+from tagspread.report.content import gather
+from tagspread.report.page import chart_specifications, key_charts, report_page
+from tagspread.windows.tables import ADOPTIONS
 
 PAGE = "report.html"
 

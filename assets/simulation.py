@@ -3,15 +3,15 @@
 import pyarrow as pa
 
 from tagspread.assets.steps import Build, step
+from tagspread.forest.tables import CALIBRATION_TRIALS
 from tagspread.forest.trial import choose_calibrations
+from tagspread.ingest.tables import FOLLOWS, USERS
 from tagspread.simulation.calibration_rows import read_calibrations
 from tagspread.simulation.graph_sample import sample_follows, sampled_network
+from tagspread.simulation.tables import CALIBRATION, GRAPH_SAMPLE, TRAINING_ADOPTIONS
 from tagspread.simulation.training_tasks import simulate_scope
-from tagspread.tables.forest import CALIBRATION_TRIALS
-from tagspread.tables.ingest import FOLLOWS, USERS
-from tagspread.tables.simulation import CALIBRATION, GRAPH_SAMPLE, TRAINING_ADOPTIONS
-from tagspread.tables.windows import EGO_WINDOWS, STIMULI
 from tagspread.windows.egos import require_follows
+from tagspread.windows.tables import EGO_WINDOWS, STIMULI
 
 
 @step(makes=[GRAPH_SAMPLE], needs=[FOLLOWS], settings=["seed", "simulation"])

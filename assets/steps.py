@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from tagspread.tables import Table
-from tagspread.warehouse.build import Build
+from tagspread.warehouse.context import Build
+from tagspread.warehouse.declaration import Table
 from tagspread.warehouse.step import Step, Watch
 
 __all__ = ["Build", "sql_step", "step"]

@@ -1,9 +1,9 @@
 """From posts and follows to what each ego had seen before adopting."""
 
 from tagspread.assets.steps import Build, sql_step, step
-from tagspread.tables.ingest import EGOS, FOLLOWS, POST_TAGS, POSTS, USERS
-from tagspread.tables.windows import ADOPTIONS, EGO_WINDOWS, STIMULI, TOPIC_POSTS
+from tagspread.ingest.tables import EGOS, FOLLOWS, POST_TAGS, POSTS, USERS
 from tagspread.windows.stored import write_windows
+from tagspread.windows.tables import ADOPTIONS, EGO_WINDOWS, STIMULI, TOPIC_POSTS
 
 
 @step(makes=[TOPIC_POSTS], needs=[POSTS, POST_TAGS], settings=["topics"])

@@ -22,14 +22,14 @@ import networkx as nx
 import numpy as np
 import relibmss
 
+from tagspread.papers.wang2020.evaluation import default_pairs, generated_graph
+from tagspread.papers.wang2020.walks import walk_traces
 from tagspread.ranking.dag import Dag
 from tagspread.ranking.dag_effects import dag_effects
 from tagspread.ranking.effects import Effects, trace_effects
-from tagspread.ranking.evaluation import default_pairs, generated_graph
 from tagspread.ranking.history import History
 from tagspread.ranking.incidence import reduce
 from tagspread.ranking.responsibility import responsibilities
-from tagspread.ranking.walks import walk_traces
 from tests.ranking import oracle
 from tests.ranking.planted import compared, planted_study
 

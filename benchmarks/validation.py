@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.planted import accuracy, confounders, shares
 from benchmarks.planted.worlds import block_setting, study_setting
-from tagspread.warehouse.build import named_rng
+from tagspread.randomness import named_rng
 
 PARTS = ("accuracy", "shares", "timelines", "confounders", "coverage")
 

@@ -9,9 +9,9 @@ from pydantic import BaseModel
 
 from tagspread.assets import all_steps
 from tagspread.export.disclosure import disclosed
+from tagspread.provenance.tables import RUN_INPUTS, RUNS, TABLE_STATUS, TOPIC_HISTORY
 from tagspread.settings import Settings
-from tagspread.tables import Table
-from tagspread.tables.provenance import RUN_INPUTS, RUNS, TABLE_STATUS, TOPIC_HISTORY
+from tagspread.warehouse.declaration import Table
 from tagspread.warehouse.step import in_order
 
 NOTICE = "<!-- Written by `python -m docs.generate`. Change the declarations, not this page. -->"

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pyarrow as pa
 
 from tagspread.cli.run import create_study
-from tagspread.tables import declared_tables
-from tagspread.tables.provenance import RUN_INPUTS, RUNS, TABLE_STATUS, TOPIC_HISTORY
+from tagspread.dictionary import declared_tables
+from tagspread.provenance.tables import RUN_INPUTS, RUNS, TABLE_STATUS, TOPIC_HISTORY
 from tagspread.warehouse.progress import Progress
 from tagspread.warehouse.step import Step
 from tagspread.warehouse.store import Store

@@ -9,11 +9,11 @@ import pytest
 
 from tagspread import open_study
 from tagspread.cli.export import export
+from tagspread.dictionary import declared_tables
 from tagspread.errors import InputError
 from tagspread.export import exporting
 from tagspread.export.destination import Format
 from tagspread.spreadsheets import as_cell
-from tagspread.tables import declared_tables
 from tests.export.stub import stub_study
 
 HANDLES = ['=HYPERLINK("x")', "<b a='1'>&\"\x01", "\u202eمرحبا", "-2,\n3"]

@@ -8,10 +8,11 @@ import pytest
 
 from tagspread import open_study
 from tagspread.cli.export import export
+from tagspread.dictionary import declared_tables
 from tagspread.errors import InputError
 from tagspread.export.destination import Format
 from tagspread.export.disclosure import HARMLESS, treatment
-from tagspread.tables import Column, Table, declared_tables
+from tagspread.warehouse.declaration import Column, Table
 from tests.export.stub import TABLES, stub_study
 
 IDS = [str(700_100_200 + 7 * n) for n in range(40)]

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from tagspread.assets.ingest import ingest
 from tagspread.settings import Settings
-from tagspread.warehouse.building import Recipe, build_result
 from tagspread.warehouse.database import Engine
 from tagspread.warehouse.parts import parts_of
 from tagspread.warehouse.progress import Progress
+from tagspread.warehouse.step_runs import Recipe, build_result
 from tagspread.warehouse.store import Store
 
 

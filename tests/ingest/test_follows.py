@@ -7,7 +7,7 @@ import pytest
 from tagspread.errors import InputError
 from tagspread.ingest.edge_lists import read_edges
 from tagspread.ingest.owners import lists_followers, owner_in_name
-from tagspread.ingest.user_tables import read_table
+from tagspread.ingest.saved_cells import read_table
 from tests.ingest.studies import json_lines, tweet
 
 

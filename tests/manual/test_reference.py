@@ -2,8 +2,8 @@ import pytest
 from pydantic import BaseModel
 
 from docs.generate import PAGES, tables_page
+from tagspread.dictionary import declared_tables
 from tagspread.settings import Settings
-from tagspread.tables import declared_tables
 from tests.manual.pages import ROOT
 
 

@@ -3,7 +3,7 @@ import dagster as dg
 from tagspread import open_study
 from tagspread.cli.run import update_study
 from tagspread.dagster_project.definitions import defs
-from tagspread.tables import declared_tables
+from tagspread.dictionary import declared_tables
 from tagspread.warehouse.store import Store
 from tests.pipeline.collector import write_day, write_study
 from tests.pipeline.servers import free_port, serving, wait_until

@@ -5,13 +5,13 @@ import pytest
 
 from benchmarks.planted.confounders import NO_CONTAGION, plant_outside
 from benchmarks.planted.worlds import block_setting, fit_blind, outcomes, published_run
+from tagspread.dictionary import declared_tables
 from tagspread.posterior import pooling
 from tagspread.posterior.in_memory import posterior_of
 from tagspread.settings import Settings
 from tagspread.simulation.activity_driven import simulate
 from tagspread.simulation.network import clustered_network
 from tagspread.simulation.traits import Traits
-from tagspread.tables import declared_tables
 
 
 @pytest.fixture(scope="module")

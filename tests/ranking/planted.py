@@ -6,7 +6,7 @@ import pyarrow.parquet as pq
 from scipy.stats import spearmanr
 
 from tagspread.cli.run import create_study, update_study
-from tagspread.ranking.evaluation import ndcg
+from tagspread.papers.wang2020.evaluation import ndcg
 from tagspread.simulation.activity_driven import spread
 from tagspread.simulation.calibration import published_calibration
 from tagspread.simulation.cascade import NEVER

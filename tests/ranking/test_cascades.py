@@ -11,11 +11,11 @@ import pyarrow.parquet as pq
 import pytest
 
 from tagspread.ranking.ancestors import ancestor_counts
-from tagspread.ranking.cascade import Cascade
+from tagspread.ranking.cascade import TopicCascade
 from tagspread.ranking.influence import TopicRange, write_influence
+from tagspread.ranking.tables import CASCADE_INFLUENCE
 from tagspread.ranking.targets import trace_topic, untraced
 from tagspread.settings.ranking import RankingSettings
-from tagspread.tables.ranking import CASCADE_INFLUENCE
 from tagspread.warehouse.database import Engine
 from tagspread.warehouse.parts import Part
 
@@ -143,7 +143,7 @@ def test_topic_with_no_edge_has_no_history(tmp_path):
 
 def read_cascade(folder, adopters):
     with engine_of(folder, adopters).connect() as db:
-        cascade = Cascade.read(db, "t", 3)
+        cascade = TopicCascade.read(db, "t", 3)
     graph = nx.DiGraph()
     graph.add_nodes_from(range(len(cascade.users)))
     children = np.repeat(list(graph), np.diff(cascade.starts))

@@ -4,7 +4,7 @@ from math import comb
 import numpy as np
 import pytest
 
-from tagspread.ranking import effects, networks, planning, sampling
+from tagspread.ranking import effects, factor_graphs, planning, sampling
 from tagspread.ranking.history import History
 from tagspread.ranking.incidence import reduce
 from tagspread.ranking.rank import rank_traces
@@ -19,7 +19,7 @@ def closely(expected):
 def either_network(request, monkeypatch):
     """Offer the planner one form alone."""
     for form in ("trace_circuit", "inclusion_exclusion"):
-        monkeypatch.setattr(effects, form, getattr(networks, request.param))
+        monkeypatch.setattr(effects, form, getattr(factor_graphs, request.param))
 
 
 @pytest.mark.usefixtures("either_network")
@@ -60,7 +60,7 @@ def test_signed_sums_that_cancel_are_still_exact(size, chance):
 
 def test_rows_that_cancel_in_a_large_history_are_sampled_instead(monkeypatch):
     monkeypatch.setattr("tagspread.ranking.elimination._MOST_DECIMAL_WORK", 0)
-    monkeypatch.setattr(effects, "trace_circuit", networks.inclusion_exclusion)
+    monkeypatch.setattr(effects, "trace_circuit", factor_graphs.inclusion_exclusion)
     paths = [["s", f"a{i}", f"b{j}", "t"] for i in range(4) for j in range(4)]
     for row in rank_traces(paths, nodes=True, chance=1e-12, effort=0.1).to_pylist():
         assert row["dce_method"] == "sampled"

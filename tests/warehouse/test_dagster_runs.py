@@ -3,7 +3,7 @@ import pytest
 
 from tagspread import open_study
 from tagspread.dagster_project.runner import materialise
-from tagspread.warehouse.building import FailedCheckError
+from tagspread.warehouse.step_runs import FailedCheckError
 from tagspread.warehouse.store import Store
 from tests.warehouse import toy
 

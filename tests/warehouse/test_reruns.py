@@ -9,8 +9,8 @@ import pytest
 
 from tagspread import open_study
 from tagspread.errors import InputError, StudyBusyError, TagspreadError
-from tagspread.warehouse.building import FailedCheckError
 from tagspread.warehouse.locks import sole_writer
+from tagspread.warehouse.step_runs import FailedCheckError
 from tagspread.warehouse.store import Store
 from tests.warehouse import toy
 

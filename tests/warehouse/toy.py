@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from tagspread.cli.run import create_study
 from tagspread.errors import InputError
-from tagspread.tables import Check, Column, Table
+from tagspread.warehouse.declaration import Check, Column, Table
 from tagspread.warehouse.progress import Progress
 from tagspread.warehouse.step import Step
 from tagspread.warehouse.store import Store

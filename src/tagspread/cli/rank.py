@@ -38,7 +38,7 @@ def rank(
     output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Rank the edges or users of a propagation history by their causal effect."""
-    from tagspread.ingest.user_tables import read_table
+    from tagspread.ingest.saved_cells import read_table
     from tagspread.ranking.history import OPTIONAL_COLUMNS, REQUIRED_COLUMNS
     from tagspread.ranking.rank import rank_traces
 

@@ -23,5 +23,5 @@ def reproduce(
     create_study(study)
     update_study(study, daily=False, changes={} if full is None else {"replication.full": full})
     print()
-    show(open_study(study).sql(sql_text("replication/headlines")))
+    show(open_study(study).sql(sql_text("papers/andres2025/headlines")))
     print(f"\nSee the charts: {study / 'replication.html'}")

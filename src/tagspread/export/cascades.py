@@ -8,7 +8,7 @@ from typing import Any
 import networkx as nx
 
 from tagspread.errors import InputError
-from tagspread.pages.style import MECHANISM_COLOURS
+from tagspread.report.style import MECHANISM_COLOURS
 from tagspread.spreadsheets import as_cell
 from tagspread.warehouse.database import Database
 

@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from tagspread.tables import Column, Table
+from tagspread.warehouse.declaration import Column, Table
 
 PLAIN_TYPES = {"boolean", "integer", "bigint", "float", "double", "date", "timestamptz"}
 TOPIC_COLUMNS = {"topic", "tag", "scope"}

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from tagspread.dictionary import declared_tables
 from tagspread.errors import InputError
 from tagspread.export.destination import Format, drafted
 from tagspread.export.pseudonyms import Pseudonyms, pseudonymise
-from tagspread.export.tables import Sheet, write_database, write_file, write_folder
-from tagspread.tables import declared_tables
+from tagspread.export.table_files import Sheet, write_database, write_file, write_folder
 from tagspread.warehouse.database import Database
 from tagspread.warehouse.reading import Study
 from tagspread.warehouse.records import Row

@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from tagspread.dictionary import declared_tables
 from tagspread.export.disclosure import Treatment, disclosed
 from tagspread.export.keys import new_key
-from tagspread.tables import declared_tables
 from tagspread.warehouse.database import Database, identifier
 
 # A shorter handle turns up inside hashtags by chance.

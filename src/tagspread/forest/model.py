@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from sklearn.ensemble import RandomForestClassifier
 
 from tagspread.errors import InputError
-from tagspread.tables.windows import FEATURES as FEATURE_COLUMNS
 from tagspread.terms import MECHANISMS, SPONTANEOUS
+from tagspread.windows.tables import FEATURES as FEATURE_COLUMNS
 
 FEATURES = tuple(column.name for column in FEATURE_COLUMNS)
 TREES = 100

@@ -10,9 +10,9 @@ from sklearn.ensemble import RandomForestClassifier
 from tagspread.forest.files import load_forest, save_forest
 from tagspread.forest.model import classify, fit_forest
 from tagspread.forest.scores import check_forest, is_near_chance, split_runs
-from tagspread.tables.forest import FOREST_CLASSIFICATIONS, FOREST_SCORES, FORESTS
-from tagspread.tables.simulation import WHOLE_STUDY
-from tagspread.warehouse.build import Build
+from tagspread.forest.tables import FOREST_CLASSIFICATIONS, FOREST_SCORES, FORESTS
+from tagspread.simulation.tables import WHOLE_STUDY
+from tagspread.warehouse.context import Build
 from tagspread.warehouse.database import sql_text
 from tagspread.warehouse.rows import as_arrow
 

@@ -6,14 +6,14 @@ import pyarrow as pa
 
 from tagspread.forest.model import fit_forest
 from tagspread.forest.scores import check_forest, is_near_chance, split_runs
+from tagspread.forest.tables import CALIBRATION_TRIALS
 from tagspread.simulation.calibration import Calibration, published_calibration
 from tagspread.simulation.calibration_rows import calibration_rows
 from tagspread.simulation.graph_sample import sampled_network
 from tagspread.simulation.own_calibration import MIN_ADOPTERS, MIN_POSTS, own_calibration
+from tagspread.simulation.tables import WHOLE_STUDY
 from tagspread.simulation.training_tasks import simulate_scope
-from tagspread.tables.forest import CALIBRATION_TRIALS
-from tagspread.tables.simulation import WHOLE_STUDY
-from tagspread.warehouse.build import Build
+from tagspread.warehouse.context import Build
 from tagspread.warehouse.rows import as_arrow
 
 _TRIAL_ROWS = 3_000

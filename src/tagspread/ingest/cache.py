@@ -16,7 +16,7 @@ from pathlib import Path
 from tagspread.ingest.discovery import InputFile
 from tagspread.ingest.parsing import ParsedSource, Rules, parse_files
 from tagspread.ingest.sources import MB
-from tagspread.warehouse.build import Build
+from tagspread.warehouse.context import Build
 from tagspread.warehouse.database import Engine
 from tagspread.warehouse.versions import code_version, digest
 

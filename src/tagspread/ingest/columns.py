@@ -9,8 +9,8 @@ import pyarrow as pa
 
 from tagspread.ingest import formats
 from tagspread.ingest.formats import Format
+from tagspread.ingest.saved_cells import Grid, column_key, grids, refuse_twins
 from tagspread.ingest.sources import Source
-from tagspread.ingest.user_tables import Grid, column_key, grids, refuse_twins
 
 # The usual names of each column, the most telling first.
 USUAL_NAMES = {

@@ -7,8 +7,8 @@ import pyarrow as pa
 from tagspread.errors import InputError
 from tagspread.ingest.columns import recognise_table
 from tagspread.ingest.parsing import add_rules, items_of
+from tagspread.ingest.saved_cells import columns_found, rounded_id
 from tagspread.ingest.sources import Source
-from tagspread.ingest.user_tables import columns_found, rounded_id
 from tagspread.warehouse.database import Engine
 
 

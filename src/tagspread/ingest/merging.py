@@ -3,16 +3,15 @@
 import pyarrow as pa
 
 from tagspread.errors import InputError
-from tagspread.ingest import refusals
+from tagspread.ingest import refusals, tables
 from tagspread.ingest.cache import Parsed, parse_new_files
 from tagspread.ingest.discovery import find_inputs
 from tagspread.ingest.parsing import add_rules
-from tagspread.ingest.settling import settle_sources
 from tagspread.ingest.slices import write_sliced
 from tagspread.ingest.sources import MB
 from tagspread.ingest.summary import summarise
-from tagspread.tables import ingest as tables
-from tagspread.warehouse.build import Build
+from tagspread.ingest.whole_file_facts import settle_sources
+from tagspread.warehouse.context import Build
 from tagspread.warehouse.database import select_parquet
 
 LEAST_MEMORY_MB = 350

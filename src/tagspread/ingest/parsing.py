@@ -19,8 +19,8 @@ from tagspread.ingest.columns import COLUMNS, Reading
 from tagspread.ingest.discovery import InputFile
 from tagspread.ingest.formats import Format
 from tagspread.ingest.recognition import EMPTY, NOTICE_KEYS, UNRELATED_SUFFIX, recognise
+from tagspread.ingest.saved_cells import ROUNDED_ID, column_key, shown, with_columns
 from tagspread.ingest.sources import BLOCK_BYTES, Source
-from tagspread.ingest.user_tables import ROUNDED_ID, column_key, shown, with_columns
 from tagspread.warehouse.database import Database, Engine, sql_text
 
 TABLE_SCHEMA = pa.schema({"line": pa.int64()} | dict.fromkeys(("fault", *COLUMNS), pa.string()))

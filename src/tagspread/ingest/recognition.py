@@ -8,14 +8,14 @@ from tagspread.errors import InputError
 from tagspread.ingest import json_records
 from tagspread.ingest.columns import Reading, recognise_header, recognise_table
 from tagspread.ingest.formats import ID_LIST, JSON_FORMATS
-from tagspread.ingest.sources import Source
-from tagspread.ingest.user_tables import (
+from tagspread.ingest.saved_cells import (
     PARQUET_SUFFIXES,
     SHEET_SUFFIXES,
     columns_found,
     json_grid,
     shown,
 )
+from tagspread.ingest.sources import Source
 
 UNRELATED_SUFFIX = re.compile(
     r"\.(md|rst|html?|css|svg|pdf|docx?|png|jpe?g|gif|webp|ico|mp[34]|mov|ttf|woff2?|eot|py|r|rmd"

@@ -4,9 +4,9 @@ import math
 import shutil
 from dataclasses import dataclass
 
-from tagspread.tables import Table
-from tagspread.warehouse.build import Build
+from tagspread.warehouse.context import Build
 from tagspread.warehouse.database import Engine, identifier, sql_text
+from tagspread.warehouse.declaration import Table
 from tagspread.warehouse.parts import Part
 
 ROWS_PER_SLICE = 2_000_000

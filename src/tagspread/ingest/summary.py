@@ -1,6 +1,6 @@
 """What the user is told about the input after it is read."""
 
-from tagspread.warehouse.build import Build
+from tagspread.warehouse.context import Build
 
 RESOLUTIONS = {1: "second", 60: "minute", 3600: "hour", 86400: "day"}
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from tagspread.errors import InputError
 from tagspread.settings.file import read_settings
 from tagspread.settings.section import topic_key
-from tagspread.tables.windows import FEATURES
 from tagspread.warehouse.database import Database
 from tagspread.warehouse.store import SETTINGS
+from tagspread.windows.tables import FEATURES
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -23,10 +23,10 @@ from tagspread.posterior.verdict import (
     visible_share,
     with_margin,
 )
+from tagspread.randomness import named_rng
 from tagspread.settings.posterior import PosteriorSettings
 from tagspread.simulation.timelines import instants
 from tagspread.terms import MECHANISMS
-from tagspread.warehouse.build import named_rng
 
 Rows = dict[str, pa.Table]  # by the name of their table
 

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable
 
 import pyarrow as pa
 
+from tagspread.posterior import tables
 from tagspread.posterior.audience import read_audience, read_topics
 from tagspread.posterior.fit import Fitter, Rows, Task
+from tagspread.randomness import named_rng
 from tagspread.settings import Settings
-from tagspread.tables import Table
-from tagspread.tables import posterior as tables
 from tagspread.terms import microseconds
-from tagspread.warehouse.build import named_rng
 from tagspread.warehouse.database import Database
+from tagspread.warehouse.declaration import Table
 from tagspread.warehouse.rows import joined
 
 FITTED_TABLES = (

@@ -27,7 +27,7 @@ class Paths:
 
 
 @dataclass(frozen=True)
-class Cascade:
+class TopicCascade:
     """Users are numbered parents first. User u's edges are `starts[u]:starts[u + 1]`.
 
     A parent's likelihood is inverse to their place among the user's parents: 6/11, 3/11 and 2/11

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from tagspread.errors import InputError
+from tagspread.ranking.factor_graphs import NO_PARTICIPANT
 from tagspread.ranking.history import (
     Edge,
     Floats,
@@ -17,7 +18,6 @@ from tagspread.ranking.history import (
     edge_names,
     node_names,
 )
-from tagspread.ranking.networks import NO_PARTICIPANT
 
 MOST_EDGES = 500_000
 

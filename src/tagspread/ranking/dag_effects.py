@@ -6,8 +6,8 @@ from tagspread.compiled import kernel
 from tagspread.ranking.dag import Dag
 from tagspread.ranking.effects import Effects
 from tagspread.ranking.elimination import eliminate
+from tagspread.ranking.factor_graphs import graph_circuit
 from tagspread.ranking.history import Integers
-from tagspread.ranking.networks import graph_circuit
 from tagspread.ranking.sampling import Worlds, count_up
 
 _WORK = 2e9  # random words and visits to an arc, for a whole history

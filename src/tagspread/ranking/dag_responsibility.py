@@ -11,8 +11,8 @@ import numpy as np
 
 from tagspread.compiled import kernel
 from tagspread.ranking.dag import Dag
+from tagspread.ranking.factor_graphs import NO_PARTICIPANT
 from tagspread.ranking.history import Flags, Floats, Integers
-from tagspread.ranking.networks import NO_PARTICIPANT
 from tagspread.ranking.responsibility import Responsibilities
 
 _WORK = 4e9  # visits to an arc, for a whole history

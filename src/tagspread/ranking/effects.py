@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from tagspread.ranking.elimination import eliminate
+from tagspread.ranking.factor_graphs import inclusion_exclusion, trace_circuit
 from tagspread.ranking.history import Flags, Floats, Integers
 from tagspread.ranking.incidence import Incidence
-from tagspread.ranking.networks import inclusion_exclusion, trace_circuit
 from tagspread.ranking.sampling import sample
 
 

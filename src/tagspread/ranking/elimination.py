@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagspread.compiled import kernel
+from tagspread.ranking.factor_graphs import Factor, FactorGraph
 from tagspread.ranking.history import Flags, Floats, Integers
-from tagspread.ranking.networks import Factor, Network
 from tagspread.ranking.planning import Plan, find_plan
 
 _TOLERANCE = 1e-8  # the relative error within which a value counts as exact
@@ -39,7 +39,7 @@ class Solution(NamedTuple):
         return self.rounding <= _TOLERANCE * self.values
 
 
-def eliminate(networks: Iterable[Network], chances: Floats, effort: float) -> Solution | None:
+def eliminate(networks: Iterable[FactorGraph], chances: Floats, effort: float) -> Solution | None:
     """Solve the narrowest of the networks, or none if all are too wide for the memory allowed."""
     found = find_plan(networks, np.clip(2 * effort * _MOST_CELLS, _MOST_CELLS / 32, _MOST_CELLS))
     if found is None:

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tagspread.ranking.factor_graphs import FactorGraph, Scope
 from tagspread.ranking.history import Integers
-from tagspread.ranking.networks import Network, Scope
 
 Neighbours = dict[int, set[int]]
 
@@ -31,13 +31,13 @@ class Plan:
     of variables that the two span. The factors come first in the array, and the total last.
     """
 
-    network: Network
+    network: FactorGraph
     steps: Integers
     cells: int
     work: int
 
 
-def find_plan(networks: Iterable[Network], most_cells: float) -> Plan | None:
+def find_plan(networks: Iterable[FactorGraph], most_cells: float) -> Plan | None:
     """The cheapest plan found for any of the networks, if it fits in `most_cells` numbers.
 
     The search goes on only while it costs less than the sums that it might save.
@@ -63,7 +63,7 @@ def find_plan(networks: Iterable[Network], most_cells: float) -> Plan | None:
 class _Candidate:
     """A network and the best order found for it. Fewest neighbours first is quick to find."""
 
-    def __init__(self, network: Network, rng: random.Random) -> None:
+    def __init__(self, network: FactorGraph, rng: random.Random) -> None:
         self.network, self.rng, self.attempts = network, rng, 0
         self.neighbours: Neighbours = {}
         for factor in network.factors:
@@ -129,7 +129,7 @@ def _order(
     return (math.inf, []) if neighbours else (cost, order)
 
 
-def _steps(network: Network, order: list[int]) -> Plan:
+def _steps(network: FactorGraph, order: list[int]) -> Plan:
     """Bucket elimination, two tables at a time. A variable goes once no other table has it."""
     scopes = [factor.scope for factor in network.factors]
     turn = {variable: index for index, variable in enumerate(order)}

@@ -30,7 +30,7 @@ _PILOTS = 4
 _LEAST_PROPOSAL = 0.2  # as a share of a link's chance: keeps the weights from growing heavy tails
 
 
-class Estimate(NamedTuple):
+class SampledEffects(NamedTuple):
     """DCE and its standard error by link, and the chances that the history succeeds and fails."""
 
     dce: Floats
@@ -41,7 +41,7 @@ class Estimate(NamedTuple):
 
 def sample(
     incidence: Incidence, chances: Floats, effort: float, rng: np.random.Generator
-) -> Estimate:
+) -> SampledEffects:
     """The batches are independent and unbiased, so their spread gives the standard error.
 
     A link that is never down has no estimate.
@@ -74,7 +74,7 @@ def sample(
     success = (
         1 - failure if failure < 0.9 else _rare_success(incidence, chances, trace_chances, rng)
     )
-    return Estimate(means / down, np.hypot(errors, one_hit) / down, success, failure)
+    return SampledEffects(means / down, np.hypot(errors, one_hit) / down, success, failure)
 
 
 def count_up(worlds: Worlds) -> Integers:

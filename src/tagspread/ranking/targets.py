@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 
 from tagspread.ranking.ancestors import ancestor_counts
-from tagspread.ranking.cascade import Cascade
+from tagspread.ranking.cascade import TopicCascade
 from tagspread.ranking.history import History
 from tagspread.ranking.measures import Method, rank
+from tagspread.ranking.tables import HISTORIES, TRACES
 from tagspread.settings.ranking import RankingSettings
-from tagspread.tables.ranking import HISTORIES, TRACES
 from tagspread.warehouse.database import Engine
 from tagspread.warehouse.rows import as_arrow
 
@@ -19,7 +19,7 @@ from tagspread.warehouse.rows import as_arrow
 def trace_topic(engine: Engine, settings: RankingSettings, topic: str) -> tuple[pa.Table, pa.Table]:
     """The topic's rows of `histories` and of `traces`. An origin has no history."""
     with engine.connect() as db:
-        cascade = Cascade.read(db, topic, settings.parents)
+        cascade = TopicCascade.read(db, topic, settings.parents)
     ancestors = ancestor_counts(cascade.starts, cascade.parents)
     named = set(settings.targets.get(topic, ()))
     targets = {position for position, user in enumerate(cascade.users) if user in named}

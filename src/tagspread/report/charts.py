@@ -2,8 +2,8 @@
 
 import altair as alt
 
-from tagspread.deciles.charts import decile_grid_chart, waiting_times_chart
-from tagspread.pages.style import INK, MECHANISM_COLOURS, mechanism_colour
+from tagspread.report.forest_charts import decile_grid_chart, waiting_times_chart
+from tagspread.report.style import INK, MECHANISM_COLOURS, mechanism_colour
 from tagspread.terms import MECHANISMS
 
 LABELS = (*MECHANISMS, "undetermined")

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from tagspread.settings import Settings
-from tagspread.tables.simulation import WHOLE_STUDY
+from tagspread.simulation.tables import WHOLE_STUDY
 from tagspread.warehouse.database import Database
 from tagspread.warehouse.records import Row
 

@@ -6,10 +6,10 @@ from typing import Any
 import pyarrow as pa
 import vl_convert
 
-from tagspread.pages.render import render_page, specification
-from tagspread.pages.style import CHART_CONFIG, MECHANISM_COLOURS
 from tagspread.report.charts import report_charts
 from tagspread.report.content import Columns, Content
+from tagspread.report.render import render_page, specification
+from tagspread.report.style import CHART_CONFIG, MECHANISM_COLOURS
 
 LEGEND_ABOVE = {
     "orient": "top",

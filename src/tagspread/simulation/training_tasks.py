@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from tagspread.simulation.calibration import Calibration
 from tagspread.simulation.network import Network
 from tagspread.simulation.training import simulate_adoptions
-from tagspread.warehouse.build import Build
+from tagspread.warehouse.context import Build
 
 _ROWS_PER_TASK = 3_000
 _MB_PER_TASK = 400  # long runs on a sample of 100,000 users

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tagspread.tables.windows import FEATURES
+from tagspread.windows.tables import FEATURES
 
 # A likelihood also needs the neighbours infected one step earlier, and the step of the adoption.
 OBSERVATIONS = (*(feature.name for feature in FEATURES), "infected_earlier", "steps_susceptible")

@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from tagspread.tables import Check, Table
 from tagspread.warehouse.database import Database, identifier, sql_text
+from tagspread.warehouse.declaration import Check, Table
 from tagspread.warehouse.parts import parts_of
 from tagspread.warehouse.records import CheckRecord, Row, TableRecord
 from tagspread.warehouse.versions import files_digest

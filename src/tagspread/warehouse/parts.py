@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tagspread.tables import Table
 from tagspread.warehouse.database import Database, identifier, sql_text
+from tagspread.warehouse.declaration import Table
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -7,11 +7,11 @@ from importlib import metadata
 
 import pyarrow as pa
 
+from tagspread.provenance.tables import RUN_INPUTS, RUNS, TABLE_STATUS, TOPIC_HISTORY
 from tagspread.settings import Settings
-from tagspread.tables import Table
-from tagspread.tables.provenance import RUN_INPUTS, RUNS, TABLE_STATUS, TOPIC_HISTORY
-from tagspread.warehouse.build import Build
+from tagspread.warehouse.context import Build
 from tagspread.warehouse.database import identifier, select_parquet, sql_text
+from tagspread.warehouse.declaration import Table
 from tagspread.warehouse.parts import parts_of
 from tagspread.warehouse.records import StepRecord
 from tagspread.warehouse.versions import library_versions

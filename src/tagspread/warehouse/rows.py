@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pyarrow as pa
 
-from tagspread.tables import Table
+from tagspread.warehouse.declaration import Table
 from tagspread.warehouse.records import Row
 
 

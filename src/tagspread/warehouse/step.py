@@ -7,8 +7,8 @@ from pathlib import Path
 
 from tagspread.errors import InputError
 from tagspread.settings import Settings
-from tagspread.tables import Table
-from tagspread.warehouse.build import Build
+from tagspread.warehouse.context import Build
+from tagspread.warehouse.declaration import Table
 from tagspread.warehouse.versions import code_version, digest
 
 Watch = Callable[[Settings, Path], str]

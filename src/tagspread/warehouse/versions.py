@@ -12,7 +12,7 @@ from pathlib import Path
 
 LIBRARIES = ("duckdb", "networkx", "numba", "numpy", "pyarrow", "scikit-learn", "scipy", "skops")
 # These hold a module for each stage, so a step depends on a module of theirs, not on the whole.
-SPLIT_BY_STAGE = ("assets", "tables")
+SPLIT_BY_STAGE = ("assets",)
 # These say how steps are run. A step's settings enter its fingerprint by value.
 NO_EFFECT_ON_RESULTS = {"settings", "warehouse"}
 IMPORT = re.compile(r"^\s*from tagspread\.([\w.]+) import (\w*)", re.MULTILINE)
@@ -74,7 +74,7 @@ def _sources(unit: str) -> list[Path]:
     stage = module or package
     root = _folder(f"tagspread.{package}" if module else "tagspread")
     own = [root / f"{stage}.py", *(root / stage).rglob("*")]
-    queries = (_folder("tagspread.sql") / stage).rglob("*") if package != "tables" else []
+    queries = (_folder("tagspread.sql") / stage).rglob("*")
     return [
         path
         for path in [*sorted(own), *sorted(queries)]

@@ -8,13 +8,13 @@ from functools import partial
 from tagspread.errors import TagspreadError
 from tagspread.settings import Settings
 from tagspread.settings.file import Changes, read_settings, with_changes
-from tagspread.warehouse.building import Recipe, build_result, stored_result
 from tagspread.warehouse.locks import sole_writer
 from tagspread.warehouse.progress import Progress
 from tagspread.warehouse.provenance import PROVENANCE, PROVENANCE_TABLES, write_provenance
 from tagspread.warehouse.publishing import is_shown, prune, publish
 from tagspread.warehouse.records import StepRecord
 from tagspread.warehouse.step import Step, in_order
+from tagspread.warehouse.step_runs import Recipe, build_result, stored_result
 from tagspread.warehouse.store import Store
 
 

@@ -4,13 +4,13 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
-from tagspread.tables.windows import EGO_WINDOWS, STIMULI
 from tagspread.terms import microseconds
-from tagspread.warehouse.build import Build
+from tagspread.warehouse.context import Build
 from tagspread.warehouse.database import Engine
 from tagspread.warehouse.parts import Part
 from tagspread.windows.buckets import FEED_ROWS_PER_MB, buckets_of, opened_bucket
 from tagspread.windows.egos import require_feeds
+from tagspread.windows.tables import EGO_WINDOWS, STIMULI
 
 # Gathering a timeline into a list cannot spill, and takes up to 50 bytes a post.
 POSTS_PER_MB = 10_000

@@ -1,0 +1,9 @@
+-- Experiment 4's held-out adoptions, in the shape of `papers/andres2025/deciles/labelled_estimates`.
+select
+    'simulated' as topic,
+    infected_share as phi,
+    found as mechanism,
+    certainty,
+    1 / stimuli_total as beta
+from replication_adoptions
+where held_out and stimuli_total > 0

@@ -1,7 +1,0 @@
--- Experiment 4's held-out adoptions, in the shape of `deciles/waits`.
-select
-    'simulated' as source,
-    mechanism,
-    waiting_time
-from replication_adoptions
-where held_out and waiting_time is not null

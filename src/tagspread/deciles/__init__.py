@@ -1,1 +1,0 @@
-"""Experiment 5 of Andres et al. (2025): what the published classifiers say of real adoptions."""

@@ -1,1 +1,0 @@
-"""Pages of Altair charts, each a single HTML file that works offline."""

@@ -1,0 +1,1 @@
+"""The tables that say where published results came from."""
