@@ -27,7 +27,7 @@ install: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode \
-		--constraint constraints.txt --editable '.[dev,cluster]'
+		--constraint constraints.txt --editable '.[dev,bluesky,cluster]'
 	touch $@
 
 pins: install  ## Pin the newest versions that pyproject.toml allows

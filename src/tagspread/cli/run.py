@@ -17,6 +17,10 @@ def run(
     study: Annotated[Path, typer.Argument(help="The study's folder, which is made if need be.")],
     posts: Annotated[list[str] | None, typer.Option(metavar="PATH", help=PATHS)] = None,
     follows: Annotated[list[str] | None, typer.Option(metavar="PATH", help=PATHS)] = None,
+    users: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="A table of users' attributes, such as their party."),
+    ] = None,
     until: Annotated[
         str | None, typer.Option(metavar="TABLE", help="Build only this table and what it needs.")
     ] = None,
@@ -30,7 +34,7 @@ def run(
 
     if posts or follows:
         create_study(study)
-    update_study(study, posts=posts or (), follows=follows or (), until=until)
+    update_study(study, posts=posts or (), follows=follows or (), users=users or (), until=until)
     print_largest_topics(study)
     print_next_steps(study)
 
@@ -56,6 +60,7 @@ def update_study(
     *,
     posts: Sequence[str] = (),
     follows: Sequence[str] = (),
+    users: Sequence[str] = (),
     until: str | None = None,
     daily: bool = True,
     changes: Mapping[str, object] | None = None,
@@ -73,7 +78,7 @@ def update_study(
     wanted = leading_to(until, steps) if until else [s for s in steps if s.daily == daily]
     new_inputs = {
         f"inputs.{kind}": [_remembered(path, store) for path in paths]
-        for kind, paths in (("posts", posts), ("follows", follows))
+        for kind, paths in (("posts", posts), ("follows", follows), ("users", users))
         if paths
     }
     with (

@@ -41,6 +41,9 @@ class InputSettings(Section):
 
     posts: Paths = Field([], description="Files, folders or globs that hold posts.")
     follows: Paths = Field([], description="Files, folders or globs that hold follows.")
+    users: Paths = Field(
+        [], description="Tables of users' attributes: an id or a handle, then any columns."
+    )
     egos: list[Account] = Field(
         [], description="Ids or handles of the egos. By default, all whose followees are listed."
     )
