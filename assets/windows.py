@@ -1,7 +1,8 @@
 """From posts and follows to what each ego had seen before adopting."""
 
-from tagspread.assets.steps import Build, sql_step, step
+from tagspread.assets.steps import Build, step
 from tagspread.ingest.tables import EGOS, FOLLOWS, POST_TAGS, POSTS, USERS
+from tagspread.windows.adoptions import set_period
 from tagspread.windows.stored import write_windows
 from tagspread.windows.tables import ADOPTIONS, EGO_WINDOWS, STIMULI, TOPIC_POSTS
 
@@ -15,7 +16,11 @@ def topic_posts(build: Build) -> None:
     )
 
 
-adoptions = sql_step(ADOPTIONS, "windows/adoptions", needs=[TOPIC_POSTS])
+@step(makes=[ADOPTIONS], needs=[POSTS, TOPIC_POSTS], settings=["period"])
+def adoptions(build: Build) -> None:
+    """Each user's first use of each topic, and whether it is a fresh adoption."""
+    set_period(build.db, build.settings.period)
+    build.write_query(ADOPTIONS, "windows/adoptions")
 
 
 @step(

@@ -5,7 +5,9 @@ select
     posted_at as adopted_at,
     post_id,
     reposted_author_id,
-    is_repost
+    is_repost,
+    coalesce(posted_at >= getvariable('period_start'), true)
+    and coalesce(posted_at < getvariable('period_end'), true) as is_fresh
 from topic_posts
 qualify row_number() over (
     partition by author_id, topic

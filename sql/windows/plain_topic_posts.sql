@@ -6,6 +6,7 @@ completed as (
     union all by name
     select
         false as is_repost,
+        null as reposted_post_id,
         null as reposted_author_id
     where false
 )
@@ -16,5 +17,6 @@ select
     author_id,
     posted_at,
     coalesce(is_repost, false) as is_repost,
+    reposted_post_id,
     reposted_author_id
 from completed

@@ -20,6 +20,7 @@ select
     posts.post_id,
     posts.author_id,
     posts.posted_at,
+    posts.reposted_post_id,
     posts.reposted_author_id,
     posts.kind = 'repost' as is_repost
 from posts

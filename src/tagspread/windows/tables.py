@@ -39,6 +39,7 @@ TOPIC_POSTS = Table(
         Column("author_id", "varchar", "Who posted or reposted it.", holds="user"),
         Column("posted_at", "timestamptz", "When."),
         Column("is_repost", "boolean", "Whether it is a repost."),
+        Column("reposted_post_id", "varchar", "A repost's original, if known.", holds="post"),
         REPOSTED_AUTHOR_ID,
     ),
 )
@@ -54,6 +55,12 @@ ADOPTIONS = Table(
         Column("post_id", "varchar", "The adopting post.", holds="post"),
         IS_REPOST,
         REPOSTED_AUTHOR_ID,
+        Column(
+            "is_fresh",
+            "boolean",
+            "False if this first use lies outside the study period, or if the user was probably"
+            " using the topic already when their timeline starts. Only fresh ones are explained.",
+        ),
     ),
 )
 
