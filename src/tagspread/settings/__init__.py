@@ -5,6 +5,7 @@ from typing import Self
 
 from pydantic import Field, field_validator
 
+from tagspread.settings.collect import CollectSettings
 from tagspread.settings.inputs import InputSettings
 from tagspread.settings.operations import ComputeSettings, ScheduleSettings
 from tagspread.settings.posterior import PosteriorSettings
@@ -25,6 +26,7 @@ class Settings(Section):
         description="The users' attributes whose groups are compared. By default, every column"
         " with 2 to 10 values. It goes at the top of the file, above every heading.",
     )
+    collect: CollectSettings = CollectSettings()
     inputs: InputSettings = InputSettings()
     topics: dict[str, list[str]] = Field(
         {},
