@@ -32,6 +32,6 @@ PAGE = "report.html"
 def report(build: Build) -> None:
     """One page that works offline: the data's fitness, every verdict, and charts of each topic."""
     content, charts = gather(build.db, build.settings), chart_specifications()
-    page = report_page(content, charts, build.settings.report.title)
+    page = report_page(content, charts, build.settings.report.title, build.settings.report.note)
     (build.folder / PAGE).write_text(page, encoding="utf-8")
     build.charts.update(key_charts(content, charts))

@@ -60,9 +60,8 @@ def test_topic_too_small_to_tell_gets_a_reason_and_no_shares(visit, demo_study):
 
 def test_chart_saves_as_svg(visit, demo_study):
     page = visit(demo_study, "petpun")
-    page.click("#shares summary")
     with page.expect_download() as saving:
-        page.click("#shares >> text=Save as SVG")
+        page.click("#shares >> text=SVG")
     assert saving.value.suggested_filename == "petpun-shares.svg"
     assert "Simple" in "".join(ElementTree.parse(saving.value.path()).getroot().itertext())
 

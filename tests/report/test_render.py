@@ -1,12 +1,14 @@
 import json
+import shutil
 from html.parser import HTMLParser
 
 import altair as alt
+import platformdirs
 import pyarrow as pa
 import pytest
 import vl_convert
 
-from tagspread.report.render import render_page, specification
+from tagspread.report.render import render_page, specification, vega_script
 from tagspread.report.style import MECHANISM_COLOURS, mechanism_colour
 
 MARKUP = '</script><img src="x"><!-- & {{ 1 + 1 }}'
@@ -86,3 +88,14 @@ def test_mechanism_has_its_own_colour_when_it_is_the_only_one_drawn():
     chart = bars(rows).encode(color=mechanism_colour().legend(None))
     svg = vl_convert.vegalite_to_svg(specification(chart))
     assert [name for name, colour in MECHANISM_COLOURS.items() if colour in svg] == ["spontaneous"]
+
+
+def test_vega_is_bundled_once_for_all_runs_and_needs_no_cache_folder(tmp_path, monkeypatch):
+    bundles = iter(["first", "second"])
+    monkeypatch.setattr(vl_convert, "javascript_bundle", lambda: next(bundles))
+    monkeypatch.setattr(platformdirs, "user_cache_path", lambda name: tmp_path / name)
+    in_a_new_process = vega_script.__wrapped__
+    assert [in_a_new_process(), in_a_new_process()] == ["first", "first"]
+    shutil.rmtree(tmp_path / "tagspread")
+    (tmp_path / "tagspread").touch()
+    assert in_a_new_process() == "second"

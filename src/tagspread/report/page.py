@@ -32,11 +32,12 @@ def chart_specifications() -> dict[str, Specification]:
     }
 
 
-def report_page(content: Content, charts: dict[str, Specification], title: str) -> str:
+def report_page(content: Content, charts: dict[str, Specification], title: str, note: str) -> str:
     return render_page(
         "tagspread.report",
         "report.html",
         heading=title,
+        note=note,
         content=content,
         charts=charts,
         colours=MECHANISM_COLOURS,

@@ -24,12 +24,6 @@ function rowsOf(columns = {}) {
     Object.fromEntries(names.map((name) => [name, columns[name][row]])));
 }
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
 function bar(parts) {
   return element("div", { className: "bar" }, ...parts.map(([className, share]) =>
     element("span", { className, style: `width: ${100 * share}%` })));
@@ -110,7 +104,10 @@ function plot(id, chart, details, fileName, size = {}) {
     } else {
       Object.assign(specification, { width: section.clientWidth, autosize: "fit-x" });
     }
-    return drawChart(place, specification, fileName);
+    section.querySelector(".saving")?.remove();
+    const title = `${id.startsWith("all-") ? "All topics" : $("#name").textContent}: ${section.querySelector("h3")?.textContent ?? chart}`;
+    place.before(saveButtons(chart, () => ({ specification, fileName, title, notes: [$(".subtitle").firstChild.textContent] })));
+    return drawChart(place, specification);
   }));
 }
 
