@@ -41,7 +41,9 @@ from tagspread.warehouse.rows import as_arrow
 
 PAGE = "replication.html"
 
-experiment = partial(step, settings=["seed", "replication"], daily=False)
+MODELS = ["simulation", "synchronous", "forest.model", "windows"]
+
+experiment = partial(step, settings=["seed", "replication"], uses=MODELS, daily=False)
 
 
 @experiment(makes=[STAR_TRIALS])
@@ -71,7 +73,7 @@ def other_graph_models(build: Build) -> None:
     _write(build, MODEL_TRIALS, *build.map(network_trials, repeats, "Other graph models"))
 
 
-@experiment(makes=[REAL_GRAPH_TRIALS], watches=graph_version)
+@experiment(makes=[REAL_GRAPH_TRIALS], uses=[*MODELS, "ingest", "text"], watches=graph_version)
 def real_graph(build: Build) -> None:
     """Experiments 2 and 3 on the graph that the settings name, stopped at 90% as in the paper."""
     graph = read_graph(build.settings, build.root)
@@ -116,7 +118,7 @@ def feature_subsets(build: Build) -> None:
     _write(build, REPLICATION_FEATURES, *percentiles)
 
 
-@step(makes=[REPLICATION_CURVES], settings=["seed"], daily=False)
+@experiment(makes=[REPLICATION_CURVES], settings=["seed"])
 def pure_mechanisms(build: Build) -> None:
     """The spreading curve of each mechanism on its own."""
     _write(build, REPLICATION_CURVES, spreading_curves(build.rng("curves")))
@@ -162,6 +164,7 @@ def replication(build: Build) -> None:
         REPLICATION_FEATURES,
         REPLICATION_CURVES,
     ],
+    uses=[*MODELS, "report"],
     daily=False,
     shows=PAGE,
 )

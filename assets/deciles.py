@@ -17,11 +17,14 @@ from tagspread.papers.andres2025.decile_tables import (
 from tagspread.simulation.tables import TRAINING_ADOPTIONS, WHOLE_STUDY
 from tagspread.windows.tables import EGO_WINDOWS, STIMULI
 
+QUERIES = "sql.papers.andres2025.deciles"
+
 
 @step(
     makes=[DECILE_GRID, TOPIC_DECILE_GRIDS],
     needs=[EGO_WINDOWS, FOREST_CLASSIFICATIONS],
     settings=["topics"],
+    uses=[QUERIES],
 )
 def decile_grid(build: Build) -> None:
     """The forest's leading label and its certainty, by decile of the estimates of β and φ."""
@@ -38,14 +41,29 @@ def decile_grid(build: Build) -> None:
     )
 
 
-@step(makes=[WAITING_TIMES], needs=[STIMULI, FOREST_CLASSIFICATIONS, TRAINING_ADOPTIONS])
+@step(
+    makes=[WAITING_TIMES],
+    needs=[STIMULI, FOREST_CLASSIFICATIONS, TRAINING_ADOPTIONS],
+    uses=[QUERIES],
+)
 def waiting_times(build: Build) -> None:
     """How long adopters waited after their last stimulus, beside the waits in training runs."""
     build.db.make("papers/andres2025/deciles/waits", scope=WHOLE_STUDY)
     build.write_query(WAITING_TIMES, "papers/andres2025/deciles/waiting_times")
 
 
-@step(makes=[CLASSIFIER_COUNTS], needs=[EGO_WINDOWS, FOREST_CLASSIFICATIONS], settings=["seed"])
+@step(
+    makes=[CLASSIFIER_COUNTS],
+    needs=[EGO_WINDOWS, FOREST_CLASSIFICATIONS],
+    settings=["seed"],
+    uses=[
+        QUERIES,
+        "papers.andres2025.classifier_counts",
+        "synchronous",
+        "simulation",
+        "forest.model",
+    ],
+)
 def classifier_counts(build: Build) -> None:
     """What experiment 3's forest and likelihood say of each topic, beside experiment 4's forest."""
     [study] = build.db.fetch("papers/andres2025/deciles/spontaneous_rate").to_pylist()

@@ -14,7 +14,7 @@ from tagspread.windows.egos import require_follows
 from tagspread.windows.tables import EGO_WINDOWS, STIMULI
 
 
-@step(makes=[GRAPH_SAMPLE], needs=[FOLLOWS], settings=["seed", "simulation"])
+@step(makes=[GRAPH_SAMPLE], needs=[FOLLOWS], settings=["seed", "simulation"], uses=["windows"])
 def graph_sample(build: Build) -> None:
     """A snowball sample of the mutual-follow graph."""
     require_follows(build.db)
@@ -26,6 +26,7 @@ def graph_sample(build: Build) -> None:
     makes=[CALIBRATION, CALIBRATION_TRIALS],
     needs=[EGO_WINDOWS, STIMULI, USERS, GRAPH_SAMPLE],
     settings=["seed", "simulation", "windows"],
+    uses=["forest", "windows"],
 )
 def calibration(build: Build) -> None:
     """Simulated users' traits: fitted to the study if a trial bears that out, else the paper's."""
@@ -38,6 +39,7 @@ def calibration(build: Build) -> None:
     makes=[TRAINING_ADOPTIONS],
     needs=[GRAPH_SAMPLE, CALIBRATION],
     settings=["seed", "simulation", "windows"],
+    uses=["forest", "windows"],
 )
 def training_adoptions(build: Build) -> None:
     """Activity-driven runs on the sample, seen through the same windows as real adoptions."""

@@ -18,6 +18,7 @@ Watch = Callable[[Settings, Path], str]
 class Step:
     """`settings` names the parts of `study.toml` that it reads, and `watches` digests its files.
 
+    `code` names the parts of the program that decide its result, as `code_version` takes them.
     A `daily` step is part of the main job. `shows` names a file that it writes in its folder, to be
     published beside the warehouse.
     """
@@ -31,6 +32,7 @@ class Step:
     watches: Watch | None = None
     daily: bool = True
     shows: str | None = None
+    code: tuple[str, ...] = ()
 
     @property
     def outputs(self) -> tuple[str, ...]:
@@ -50,7 +52,7 @@ class Step:
 
     @property
     def code_version(self) -> str:
-        return code_version(f"assets.{self.stage}")
+        return code_version(*self.code, tables=self.outputs)
 
     def outside_versions(self, settings: Settings, root: Path) -> dict[str, str]:
         """A digest of each thing in `outside`."""

@@ -1,27 +1,29 @@
 """Digests of values, files and code, from which fingerprints are made."""
 
+import ast
 import hashlib
+import importlib
 import json
 import platform
-import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from importlib import metadata
 from importlib.resources import files
 from pathlib import Path
 
+from tagspread.warehouse.declaration import Table
+
 LIBRARIES = ("duckdb", "networkx", "numba", "numpy", "pyarrow", "scikit-learn", "scipy", "skops")
-# These hold a module for each stage, so a step depends on a module of theirs, not on the whole.
-SPLIT_BY_STAGE = ("assets",)
-# These say how steps are run. A step's settings enter its fingerprint by value.
-NO_EFFECT_ON_RESULTS = {"settings", "warehouse"}
-IMPORT = re.compile(r"^\s*from tagspread\.([\w.]+) import (\w*)", re.MULTILINE)
+# At 96 bits two digests never collide by chance, and a digest is still a readable folder name.
+DIGEST_LENGTH = 24
+# These packages install inside `tagspread`, but lie beside it in a checkout.
+SEPARATE_FOLDERS = ("assets", "sql")
 
 
 def digest(value: object) -> str:
     """A short digest of anything that JSON can hold."""
     text = json.dumps(value, sort_keys=True, default=str)
-    return hashlib.sha256(text.encode()).hexdigest()[:24]
+    return hashlib.sha256(text.encode()).hexdigest()[:DIGEST_LENGTH]
 
 
 def files_digest(paths: Iterable[Path]) -> str:
@@ -41,46 +43,69 @@ def library_versions() -> dict[str, str]:
     }
 
 
-@cache
-def code_version(module: str) -> str:
-    """A digest of a module such as `assets.ranking`, the stages that it imports, and their SQL."""
-    pending, units = [module], set()
-    while pending:
-        unit = pending.pop()
-        if unit not in units:
-            units.add(unit)
-            pending.extend(_imported_units(unit))
-    return digest([library_versions(), [_unit_digest(unit) for unit in sorted(units)]])
+def code_version(*parts: str, tables: Collection[str] = ()) -> str:
+    """A digest of what these parts of the program do. Comments and descriptions do not count.
+
+    A part is named as it is imported from `tagspread`: a package with its SQL (`windows`), one
+    module (`simulation.timelines`), or one query (`sql.windows.adoptions`). Of the tables that the
+    parts declare, only those named in `tables` count.
+    """
+    sources = {name: path for part in parts for name, path in source_files(part).items()}
+    meanings = {
+        name: _declarations(name, tables) if name.endswith("tables.py") else _meaning(path)
+        for name, path in sources.items()
+    }
+    return digest([library_versions(), meanings])
 
 
 @cache
-def _imported_units(unit: str) -> set[str]:
-    units = set()
-    for path in _sources(unit):
-        for module, name in IMPORT.findall(path.read_text(encoding="utf-8")):
-            package, inner, *_ = f"{module}.{name}".split(".")
-            units.add(f"{package}.{inner}" if package in SPLIT_BY_STAGE else package)
-    return units - NO_EFFECT_ON_RESULTS
-
-
-@cache
-def _unit_digest(unit: str) -> str:
-    return files_digest(_sources(unit))
-
-
-@cache
-def _sources(unit: str) -> list[Path]:
-    package, _, module = unit.partition(".")
-    stage = module or package
-    root = _folder(f"tagspread.{package}" if module else "tagspread")
-    own = [root / f"{stage}.py", *(root / stage).rglob("*")]
-    queries = (_folder("tagspread.sql") / stage).rglob("*")
-    return [
-        path
-        for path in [*sorted(own), *sorted(queries)]
+def source_files(part: str) -> dict[str, Path]:
+    """The files of a part of the program, by their paths in the installed package."""
+    names = part.split(".")
+    package = names[: names[0] in SEPARATE_FOLDERS]
+    root = Path(str(files(".".join(["tagspread", *package]))))
+    place = root.joinpath(*names[len(package) :])
+    found = {
+        "/".join([*package, *path.relative_to(root).parts]): path
+        for path in (place.with_suffix(".py"), place.with_suffix(".sql"), *place.rglob("*"))
         if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith(".")
-    ]
+    }
+    return found | source_files(f"sql.{part}") if place.is_dir() and not package else found
 
 
-def _folder(package: str) -> Path:
-    return Path(str(files(package)))
+@cache
+def _meaning(path: Path) -> str:
+    """A digest of a source file without its docstrings and lines of comment."""
+    if path.suffix == ".py":
+        return digest(ast.dump(_without_docstrings(ast.parse(path.read_bytes()))))
+    if path.suffix == ".sql":
+        lines = path.read_text(encoding="utf-8").splitlines()
+        return digest([line for line in lines if not line.lstrip().startswith("--")])
+    return files_digest([path])
+
+
+def _without_docstrings(node: ast.AST) -> ast.AST:
+    if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+        if ast.get_docstring(node, clean=False) is not None:
+            del node.body[0]
+        for statement in node.body:
+            _without_docstrings(statement)
+    return node
+
+
+def _declarations(name: str, tables: Collection[str]) -> dict[str, object]:
+    """The public constants of a module that declares tables, and the shapes of the named tables."""
+    module = importlib.import_module(f"tagspread.{name.removesuffix('.py').replace('/', '.')}")
+    declared: dict[str, object] = {}
+    for constant, value in vars(module).items():
+        if isinstance(value, Table) and value.name in tables:
+            declared[value.name] = _shape(value)
+        elif isinstance(value, str | int | float) and not constant.startswith("_"):
+            declared[constant] = value
+    return declared
+
+
+def _shape(table: Table) -> object:
+    columns = [(column.name, column.type) for column in table.columns]
+    checks = [(check.name, check.violation, check.query, check.blocking) for check in table.checks]
+    return table.key, columns, checks
