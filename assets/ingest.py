@@ -8,15 +8,28 @@ from tagspread.ingest.tables import (
     EGOS,
     FOLLOWS,
     INPUT_FILES,
+    POST_LINKS,
     POST_TAGS,
     POSTS,
     REJECTED_RECORDS,
+    USER_ATTRIBUTES,
     USERS,
 )
 
 
 @step(
-    makes=[POSTS, POST_TAGS, FOLLOWS, USERS, EGOS, INPUT_FILES, REJECTED_RECORDS, DATA_FITNESS],
+    makes=[
+        POSTS,
+        POST_TAGS,
+        POST_LINKS,
+        FOLLOWS,
+        USERS,
+        USER_ATTRIBUTES,
+        EGOS,
+        INPUT_FILES,
+        REJECTED_RECORDS,
+        DATA_FITNESS,
+    ],
     settings=["inputs"],
     watches=inputs_version,
 )

@@ -1,10 +1,4 @@
--- One row per copy of a post that is kept or is a duplicate.
-select
-    *,
-    'kept' as fate
-from post_copies
-where hash(post_id) not in (select id_hash from repeated_ids)
-union all
+-- One row per copy of a post whose author is not excluded.
 select *
-from repeated_posts
-where fate <> 'clash'
+from sound_posts
+where author_id not in (select user_id from excluded)

@@ -1,10 +1,13 @@
--- One row per follow, self-follows included, with the first file that has it.
+-- One row per pair of accounts, with the first file that has it. Self-follows and the follows of
+-- excluded accounts are marked as left out.
 select
-    coalesce(follower.user_id, written_follows.follower_id) as follower_id,
-    coalesce(followee.user_id, written_follows.followee_id) as followee_id,
-    min(written_follows.place) as place,
-    bool_or(written_follows.by_ego) as by_ego
-from written_follows
-left join respellings as follower on written_follows.follower_id = follower.spelling
-left join respellings as followee on written_follows.followee_id = followee.spelling
-group by all
+    follower_id,
+    followee_id,
+    min(place) as place,
+    bool_or(by_ego) as by_ego,
+    bool_or(coalesce(followed_at, unfollowed_at) is not null) as is_timed,
+    follower_id = followee_id
+    or follower_id in (select user_id from excluded)
+    or followee_id in (select user_id from excluded) as is_left_out
+from follow_copies
+group by follower_id, followee_id

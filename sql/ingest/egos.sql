@@ -6,7 +6,7 @@ select
     observed_followees / followees as followee_coverage
 from distinct_follows as edges
 left join authors on edges.followee_id = authors.user_id
-where edges.follower_id <> edges.followee_id
+where not edges.is_left_out
 group by edges.follower_id
 having
     case

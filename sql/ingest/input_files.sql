@@ -23,9 +23,17 @@ with tallies as (
     union all
     select
         place,
-        if(follower_id = followee_id, 'loop', 'follow') as tally,
+        if(is_left_out, 'loop', 'follow') as tally,
         count(*) as n
-    from distinct_follows
+    from kept_follows
+    group by all
+    union all
+    select
+        place,
+        'excluded' as tally,
+        count(*) as n
+    from sound_posts
+    where fate = 'kept' and author_id in (select user_id from excluded)
     group by all
 ),
 
@@ -35,6 +43,7 @@ counted as (
         coalesce(sum(n) filter (where tally = 'rejected'), 0) as rejected,
         coalesce(sum(n) filter (where tally = 'duplicate'), 0) as repeated_posts,
         coalesce(sum(n) filter (where tally = 'clash'), 0) as clashes,
+        coalesce(sum(n) filter (where tally = 'excluded'), 0) as excluded_posts,
         coalesce(sum(n) filter (where tally = 'listed'), 0) as listed,
         coalesce(sum(n) filter (where tally = 'edge'), 0) as edges,
         coalesce(sum(n) filter (where tally = 'loop'), 0) as loops,
@@ -50,11 +59,12 @@ select
     bytes,
     sha256,
     records,
-    if(gives_posts, post_items, 0) - repeated_posts - clashes as posts,
+    if(gives_posts, post_items, 0) - repeated_posts - clashes - excluded_posts as posts,
     follows,
     posts + follows + accounts - listed as kept,
     repeated_posts + edges + listed - follows - loops as duplicates,
-    notices + loops + if(gives_posts, 0, post_items) + follow_items - edges as notices,
+    notices + loops + excluded_posts
+    + if(gives_posts, 0, post_items) + follow_items - edges as notices,
     rejected,
     skipped_because
 from counted

@@ -27,7 +27,12 @@ cleaned as (
             exact_id(followee_id, plain) as followee_id,
             unescaped(text) as text
         ),
-        case when is_post then instant(posted_at) end as instant,
+        case when posted_at is not null then instant(posted_at) end as instant,
+        case when unfollowed_at is not null then instant(unfollowed_at) end as ended_at,
+        case
+            when regexp_matches(unfollowed_at, '^\d\d?[/-]\d\d?[/-]')
+                then year_last_instant(unfollowed_at, '\1-\2')
+        end as month_first_ended_at,
         case when either_order then year_last_instant(posted_at, '\1-\2') end as month_first_at
     from screened
 ),
@@ -67,8 +72,15 @@ described as (
                 and instant is null
                 and regexp_full_match(posted_at, '[34]\d{4}([.,]\d+)?')
                 then 'the time is a spreadsheet''s serial number; format the column as a date'
-            when item = 'post' and not is_plausible(coalesce(instant, month_first_at))
+            when
+                item in ('post', 'follow')
+                and posted_at is not null
+                and not is_plausible(coalesce(instant, month_first_at))
                 then 'the time ' || to_json(left(posted_at, 40)) || ' cannot be read'
+            when
+                unfollowed_at is not null
+                and not is_plausible(coalesce(ended_at, month_first_ended_at))
+                then 'the time ' || to_json(left(unfollowed_at, 40)) || ' cannot be read'
             when plain and coalesce(author_id <> handle, true) then null
             when is_malformed(author_id) or is_malformed(follower_id) or is_malformed(followee_id)
                 then 'a cell holds something other than one account'
@@ -114,7 +126,11 @@ select
     handle,
     instant as posted_at,
     month_first_at,
-    either_order and month_first_at is null as day_first_only,
+    ended_at,
+    month_first_ended_at,
+    (either_order and month_first_at is null)
+    or (regexp_matches(unfollowed_at, '^\d\d?[/-]\d\d?[/-]') and month_first_ended_at is null)
+        as day_first_only,
     case
         when contains(posted_at, ':') then false else not regexp_matches(posted_at, '\d{9}|\dT\d')
     end as date_only,
@@ -127,6 +143,8 @@ select
         when reposted_text is not null then tags_in(unescaped(reposted_text))
         else uncut_tags(tags, text)
     end as tags,
+    links,
+    coalesce(is_event, false) as is_event,
     reposted_tags is not null or reposted_text is not null as has_original,
     reposted_post_id,
     reposted_author_id,

@@ -1,5 +1,5 @@
--- Rows with no id and a mere date that equal an earlier row of their file. They may well be other
--- posts, so each is numbered.
+-- Events, and rows with no id and a mere date, that equal an earlier row of their file. They may
+-- well be other posts, so each is numbered.
 select
     place,
     line,
@@ -7,5 +7,5 @@ select
         partition by place, content_id(author_id, posted_at, text, tags) order by line
     ) as occurrence
 from written_posts
-where post_id is null and date_only
+where post_id is null and (date_only or is_event)
 qualify occurrence > 1

@@ -10,11 +10,16 @@ select
     null::varchar as post_id,
     null::varchar as author_id,
     null::varchar as handle,
+    -- When a post was made, or a follow began.
     null::varchar as posted_at,
     null::varchar as text,
     -- The platform's own hashtags. Null means that the text is to be read.
     null::varchar[] as tags,
+    -- The platform's expanded links. Null means that the text is to be read.
+    null::varchar[] as links,
     null::boolean as is_repost,
+    -- A row of an event log, whose item is kept as it is written.
+    null::boolean as is_event,
     null::boolean as is_reply,
     null::boolean as is_quote,
     null::varchar as reposted_post_id,
@@ -24,6 +29,7 @@ select
     null::varchar[] as reposted_tags,
     null::varchar as follower_id,
     null::varchar as followee_id,
+    null::varchar as unfollowed_at,
     -- For an account on a list, as far as the record tells.
     null::varchar as owner_id,
     null::boolean as lists_followers,

@@ -3,17 +3,20 @@
 with carried as (
     select
         post_id,
-        tag
+        tag,
+        false as is_event
     from inherited_tags
     union all
     select
         post_id,
-        tag
+        tag,
+        false as is_event
     from long_forms
     union all
     select
         accepted_posts.post_id,
-        unnest(accepted_posts.tags) as tag
+        unnest(accepted_posts.tags) as tag,
+        accepted_posts.is_event
     from accepted_posts
     anti join inherited_tags on accepted_posts.post_id = inherited_tags.post_id
     where len(accepted_posts.tags) > 0
@@ -21,6 +24,6 @@ with carried as (
 
 select distinct
     post_id,
-    tag_key(tag) as tag
+    if(is_event, tag, tag_key(tag)) as tag
 from carried
-where ltrim(tag, '#＃') <> ''
+where is_event or ltrim(tag, '#＃') <> ''

@@ -8,7 +8,9 @@ with written as (
     select followee_id from written_follows
     where handle_key(followee_id) is not null
     union
-    select unnest($egos::varchar[])
+    select unnest($names::varchar[])
+    union
+    select account from attribute_cells
 )
 
 select

@@ -128,6 +128,10 @@ create macro instant(written) as case
     else written_instant(written)
 end;
 
+-- The reading of a date that agrees with the order of day and month in its file.
+create macro in_order(is_month_first, month_first_at, usual_at) as
+case when is_month_first then coalesce(month_first_at, usual_at) else usual_at end;
+
 create macro is_plausible(instant) as
 coalesce(epoch_ms(instant) between 0 and epoch_ms(timestamp '2200-01-01'), false);
 
@@ -247,3 +251,5 @@ create macro v2_single(record) as coalesce(
     case when contains(record, '"data"') then parsed(record, v2_shape('{"data": POST}')).data end,
     parsed(record, v2_shape('POST'))
 );
+
+create macro links_in(body) as regexp_extract_all(body, 'https?://[^\s<>"]*[\w/=]');

@@ -3,6 +3,7 @@
 with items as (
     select
         *,
+        item in ('post', 'follow') as is_dated,
         case
             when strlen(coalesce(followee_id, post_id, author_id)) between 18 and 19
                 then coalesce(followee_id, post_id, author_id)
@@ -26,9 +27,16 @@ facts as (
         min(line) filter (where item = 'rounded') as rounded_line,
         arg_min(reason, line) filter (where item = 'rounded') as rounded_id,
         -- A day above 12 can be read one way only, and tells the order of the file's other dates.
-        min(line) filter (where item = 'post' and day_first_only) as day_first_line,
-        min(line) filter (where item = 'post' and posted_at is null) as month_first_line,
-        min(line) filter (where item = 'post' and posted_at <> month_first_at) as ambiguous_line,
+        min(line) filter (where is_dated and day_first_only) as day_first_line,
+        min(line) filter (
+            where is_dated and (
+                (posted_at is null and month_first_at is not null)
+                or (ended_at is null and month_first_ended_at is not null)
+            )
+        ) as month_first_line,
+        min(line) filter (
+            where is_dated and (posted_at <> month_first_at or ended_at <> month_first_ended_at)
+        ) as ambiguous_line,
         -- Shown as a plain number, a rounded id has zeros from its 16th digit on.
         count(*) filter (where long_id is not null) as long_ids,
         count(*) filter (where ltrim(substring(long_id, 16), '0') = '') as padded_ids,

@@ -6,6 +6,8 @@ with listed as (
         items.item,
         items.follower_id,
         items.followee_id,
+        in_order(sources.month_first, items.month_first_at, items.posted_at) as followed_at,
+        in_order(sources.month_first, items.month_first_ended_at, items.ended_at) as unfollowed_at,
         items.author_id as account_id,
         coalesce(items.owner_id, sources.owner_id) as owner,
         coalesce(items.lists_followers, sources.lists_followers) as inward
@@ -19,6 +21,8 @@ select
     item = 'account' as is_listed,
     coalesce(follower_id, if(inward, account_id, owner)) as follower_id,
     coalesce(followee_id, if(inward, owner, account_id)) as followee_id,
+    followed_at,
+    unfollowed_at,
     item = 'follow' or not inward as by_ego
 from listed
 where item = 'follow' or owner is not null

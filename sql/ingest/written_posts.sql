@@ -5,14 +5,13 @@ select
     items.post_id,
     coalesce(items.author_id, sources.owner_id) as author_id,
     items.handle,
-    case
-        when sources.month_first then coalesce(items.month_first_at, items.posted_at)
-        else items.posted_at
-    end as posted_at,
+    in_order(sources.month_first, items.month_first_at, items.posted_at) as posted_at,
     items.date_only and sources.date_only as date_only,
     items.kind,
     items.text,
     items.tags,
+    items.links,
+    items.is_event,
     items.has_original,
     items.reposted_post_id,
     items.reposted_author_id,

@@ -12,6 +12,9 @@ from tagspread.warehouse.step_runs import Recipe, build_result
 from tagspread.warehouse.store import Store
 
 
+PAIRS = "select follower_id, followee_id from follows"
+
+
 @dataclass
 class Result:
     engine: Engine

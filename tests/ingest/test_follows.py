@@ -8,7 +8,7 @@ from tagspread.errors import InputError
 from tagspread.ingest.edge_lists import read_edges
 from tagspread.ingest.owners import lists_followers, owner_in_name
 from tagspread.ingest.saved_cells import read_table
-from tests.ingest.studies import json_lines, tweet
+from tests.ingest.studies import PAIRS, json_lines, tweet
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def test_an_assumed_direction_is_said_and_unrelated_files_are_skipped(ingest, wr
     write("in/notes.txt", "collected yesterday\n")
     write("in/README.md", "1 2\n")
     result = ingest(follows="in")
-    assert result.rows("from follows") == [("1", "2")]
+    assert result.rows(PAIRS) == [("1", "2")]
     assert result.counts == (1, 1, 1, 0)
     assert "first follows second" in result.notes
     skipped = result.column("select path from input_files where format = 'skipped'")
@@ -60,7 +60,7 @@ def test_a_lists_owner_comes_from_its_metadata_the_settings_or_its_name(ingest, 
         ingest("t.jsonl", "in")
     result = ingest("t.jsonl", "in", owners={"friends_ids.json": "3"})
     follows = [("1", "2"), ("3", str(2**60 + 1)), ("3", "2"), ("4", "2"), ("4", "9"), ("5", "2")]
-    assert result.rows("from follows") == follows
+    assert result.rows(PAIRS) == follows
     assert result.rows("from egos") == [("1", 1, 1, 1), ("3", 2, 1, 0.5), ("4", 2, 1, 0.5)]
 
 

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from tagspread.errors import InputError
-from tests.ingest.studies import json_lines, run_ingest, table, tweet
+from tests.ingest.studies import PAIRS, json_lines, run_ingest, table, tweet
 
 NOON = "2024-05-01T12:00:00.000Z"
 POSTS = """
@@ -95,7 +95,7 @@ def test_a_zipped_x_archive_gives_all_its_parts_under_its_owner(ingest, write):
         ("1", "7", "post", None, None, ["a", "late"]),
         ("2", "7", "repost", None, "9", ["b"]),
     ]
-    assert result.rows("from follows") == [("7", "9"), ("8", "7")]
+    assert result.rows(PAIRS) == [("7", "9"), ("8", "7")]
     assert result.rows("select user_id, handle from users") == [("7", "me"), ("9", "nine")]
 
     write("bare/tweets.js", files["data/tweets.js"])
@@ -137,7 +137,7 @@ def test_bluesky_and_mastodon_give_posts_reposts_and_follows(ingest, write):
         ("at://did:plc:c/repost", "did:plc:c", "repost", uri, "did:plc:a", ["sky"]),
     ]
     assert result.column("select text from posts where post_id = '5'") == ["a & #Fedi"]
-    assert result.rows("from follows") == [
+    assert result.rows(PAIRS) == [
         ("60", "50"),
         ("did:plc:b", "did:plc:a"),
         ("did:plc:d", "did:plc:a"),

@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from tagspread.errors import InputError
-from tests.ingest.studies import json_lines, table, tweet
+from tests.ingest.studies import PAIRS, json_lines, table, tweet
 
 BIG = 2**60 + 1
 CLEAN = table(
@@ -260,7 +260,7 @@ def test_day_and_month_are_told_by_the_file_or_the_settings_and_never_guessed(in
 def test_handles_and_ids_are_joined_where_the_data_give_both(ingest, write):
     write("t.jsonl", json_lines(tweet(1, 1), tweet(2, 2)))
     write("handles.csv", "follower,followee\n@USER1,user2\nuser1,stranger\n")
-    assert ingest("t.jsonl", "handles.csv").rows("from follows") == [("1", "2"), ("1", "stranger")]
+    assert ingest("t.jsonl", "handles.csv").rows(PAIRS) == [("1", "2"), ("1", "stranger")]
 
     write("p.csv", table("1,Ann,2024-05-01 10:00,x", header="id,username,created_at,text"))
     write("ids.csv", "follower_id,followee_id\n1,2\n")

@@ -11,5 +11,7 @@ select
         else 'follow'
     end as item,
     follower_id,
-    followee_id
+    followee_id,
+    filled(followed_at) as posted_at,
+    filled(unfollowed_at) as unfollowed_at
 from records

@@ -23,6 +23,7 @@ USUAL_NAMES = {
     " timestamp tweet_time published_at date_created created date time",
     "text": "full_text text tweet_text raw_content content tweet post_text message body post",
     "hashtags": "hashtags entities_hashtags hashtag tags tag",
+    "item": "item item_id",
     "kind": "kind tweet_type post_type",
     "is_repost": "is_repost is_retweet",
     "reposted_post_id": "reposted_post_id referenced_tweets_retweeted_id retweeted_status_id_str"
@@ -41,9 +42,12 @@ USUAL_NAMES = {
     "followee_id": "followee_id followee followed_id followed friend_id friend following_id"
     " followee_user_id followed_user_id followee_did followee_handle followee_screen_name"
     " followee_username followee_name friend_screen_name",
+    "followed_at": "followed_at followed_on follow_date follow_time following_since",
+    "unfollowed_at": "unfollowed_at unfollowed_on unfollow_date unfollow_time",
 }
 USUAL_KEYS = {name: list(map(column_key, usual.split())) for name, usual in USUAL_NAMES.items()}
 COLUMNS = (*USUAL_NAMES, "time_of_day")
+FOLLOW_TIMES = ("followed_at", "unfollowed_at")
 # In a wider table these are a profile's counts.
 PAIR_KEYS = {
     "follower_id": ["followers"],
@@ -108,8 +112,11 @@ def _by_header(keys: list[str], mapped: Mapping[str, str], is_spaced: bool) -> F
     has_content = "text" in columns or "hashtags" in columns
     if author is not None and "posted_at" in columns and has_content and not is_spaced:
         return _posts(keys, columns, mapped)
+    if author is not None and {"posted_at", "item"} <= columns.keys():
+        return formats.EVENT_LOG, columns
     if ends := _edge_ends(keys, columns, author):
-        return formats.EDGE_LIST, ends
+        times = {name: columns[name] for name in FOLLOW_TIMES if name in columns}
+        return formats.EDGE_LIST, ends | times
     return None if has_content or is_spaced else _accounts(keys, columns)
 
 

@@ -4,8 +4,10 @@ import pyarrow as pa
 
 from tagspread.errors import InputError
 from tagspread.ingest import refusals, tables
+from tagspread.ingest.attributes import read_user_tables
 from tagspread.ingest.cache import Parsed, parse_new_files
 from tagspread.ingest.discovery import find_inputs
+from tagspread.ingest.links import normal_links
 from tagspread.ingest.parsing import add_rules
 from tagspread.ingest.slices import write_sliced
 from tagspread.ingest.sources import MB
@@ -23,7 +25,7 @@ def write_inputs(build: Build) -> None:
     inputs = build.settings.inputs
     if not inputs.posts and not inputs.follows:
         raise InputError("The study has no input. Give it files with --posts and --follows.")
-    parsed = parse_new_files(build, find_inputs(inputs, build.root))
+    parsed = parse_new_files(build, find_inputs(inputs, build.root, ("posts", "follows")))
     refusals.refuse_unread_roles(parsed.sources, inputs)
     refusals.refuse_unknown_columns(parsed.sources, inputs)
     _open_items(build, parsed)
@@ -66,7 +68,10 @@ def _identify_accounts(build: Build) -> None:
     db.make("ingest/sightings")
     db.make("ingest/handle_owners")
     refusals.refuse_unknown_owners(db, inputs)
-    db.make("ingest/respellings", egos=inputs.egos)
+    db.register("user_tables", read_user_tables(find_inputs(inputs, build.root, ["users"])))
+    db.make("ingest/attribute_cells")
+    db.make("ingest/respellings", names=[*inputs.egos, *inputs.exclude])
+    db.make("ingest/excluded", names=inputs.exclude)
 
 
 def _account_for_records(build: Build) -> None:
@@ -75,7 +80,14 @@ def _account_for_records(build: Build) -> None:
     db.view("ingest/post_copies")
     db.make("ingest/repeated_ids")
     db.make("ingest/repeated_posts")
+    db.view("ingest/sound_posts")
+    db.view("ingest/follow_copies")
     db.make("ingest/distinct_follows")
+    db.make("ingest/follow_spells")
+    db.view("ingest/kept_follows")
+    db.view("ingest/accounts_seen")
+    for name in db.fetch("ingest/unknown_exclusions")["spelling"].to_pylist():
+        build.note(f"inputs.exclude names {name}, which matches no account.")
     db.make("ingest/set_aside")
     build.write_query(tables.REJECTED_RECORDS, "ingest/rejected_records")
     build.write_query(tables.INPUT_FILES, "ingest/input_files")
@@ -92,6 +104,9 @@ def _write_posts(build: Build, size: int) -> None:
     db.make("ingest/inherited_tags")
     db.view("ingest/long_forms")
     write_sliced(build, tables.POST_TAGS, "ingest/post_tags", size)
+    db.make("ingest/written_links", wanted=build.settings.inputs.links)
+    db.register("normal_links", normal_links(db.fetch("ingest/distinct_links")["link"].to_pylist()))
+    build.write_query(tables.POST_LINKS, "ingest/post_links")
     db.make("ingest/authors")
 
 
@@ -105,3 +120,5 @@ def _write_network(build: Build, size: int) -> None:
         refusals.refuse_mismatch(db)
     build.write_query(tables.EGOS, "ingest/egos")
     build.write_query(tables.USERS, "ingest/users")
+    db.make("ingest/matched_attributes")
+    build.write_query(tables.USER_ATTRIBUTES, "ingest/user_attributes")

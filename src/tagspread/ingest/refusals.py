@@ -23,7 +23,7 @@ def refuse_unknown_columns(sources: Sequence[ParsedSource], inputs: InputSetting
     """The settings name a column that no table has, so a usual one would be read in its place."""
     found = {name for source in sources for name in source["mapped"]}
     for name, theirs in inputs.columns:
-        is_follow = name.startswith("followe")
+        is_follow = "followe" in name
         if theirs and name not in found and (inputs.follows if is_follow else inputs.posts):
             tables = (s for s in sources if (s["gives_follows"] if is_follow else s["gives_posts"]))
             header = next((table["header"] for table in tables if table["header"]), "none")

@@ -39,13 +39,34 @@ POST_TAGS = Table(
     ),
 )
 
+POST_LINKS = Table(
+    "post_links",
+    "One row per post and link in it. A repost has its original's links. The table is filled when"
+    " a topic is made of links or domains, or when `inputs.links` is set.",
+    key=("post_id", "url"),
+    columns=(
+        Column("post_id", "VARCHAR", "The post.", holds="post"),
+        Column(
+            "url",
+            "VARCHAR",
+            "The platform's expanded form of the link, normalised: it starts with `https://`, and"
+            " has no `www.`, fragment, tracking parameters or final slash.",
+            holds="text",
+        ),
+        Column("domain", "VARCHAR", "The link's host, in lower case.", holds="text"),
+    ),
+)
+
 FOLLOWS = Table(
     "follows",
-    "One row per follow. Handles are replaced by ids where the input gives both.",
-    key=("follower_id", "followee_id"),
+    "One row per follow. A pair that was followed, dropped and followed again has a row for each"
+    " spell, and spells never overlap. Handles are replaced by ids where the input gives both.",
+    key=("follower_id", "followee_id", "followed_at"),
     columns=(
         Column("follower_id", "VARCHAR", "The account that follows.", holds="user"),
         Column("followee_id", "VARCHAR", "The account that is followed.", holds="user"),
+        Column("followed_at", "TIMESTAMPTZ", "When the follow began. Null if that is unknown."),
+        Column("unfollowed_at", "TIMESTAMPTZ", "When it ended. Null if no end is known."),
     ),
     checks=(
         Check(
@@ -65,6 +86,17 @@ USERS = Table(
         Column("posts", "BIGINT", "Their posts in the input, reposts included."),
         Column("first_post_at", "TIMESTAMPTZ", "The time of the first of those."),
         Column("last_post_at", "TIMESTAMPTZ", "The time of the last."),
+    ),
+)
+
+USER_ATTRIBUTES = Table(
+    "user_attributes",
+    "One row per user and attribute from `--users`. Empty cells are left out.",
+    key=("user_id", "attribute"),
+    columns=(
+        Column("user_id", "VARCHAR", "The user.", holds="user"),
+        Column("attribute", "VARCHAR", "The column's name, as its header has it."),
+        Column("value", "VARCHAR", "The cell, as text.", holds="text"),
     ),
 )
 

@@ -34,6 +34,8 @@ class ColumnSettings(Section):
     reposted_author_id: str | None = Field(None, description="The author of a repost's original.")
     follower_id: str | None = Field(None, description="The account that follows.")
     followee_id: str | None = Field(None, description="The account that is followed.")
+    followed_at: str | None = Field(None, description="When a follow began.")
+    unfollowed_at: str | None = Field(None, description="When a follow ended.")
 
 
 class InputSettings(Section):
@@ -46,6 +48,14 @@ class InputSettings(Section):
     )
     egos: list[Account] = Field(
         [], description="Ids or handles of the egos. By default, all whose followees are listed."
+    )
+    exclude: list[Account] = Field(
+        [],
+        description="Ids or handles of accounts to leave out, such as bots. Their posts and follows"
+        " are dropped, so they are neither egos nor sources.",
+    )
+    links: bool = Field(
+        False, description="Whether to fill `post_links` even if no topic is made of links."
     )
     owners: dict[str, Account] = Field(
         {},
