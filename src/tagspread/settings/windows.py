@@ -44,6 +44,11 @@ class PeriodSettings(Section):
     end: Instant | None = Field(
         None, description="The first moment after the period. UTC if it has no zone."
     )
+    whole_histories: bool = Field(
+        False,
+        description="Whether nobody can have used any topic before their timeline starts, as in"
+        " an experiment. No first use is then put down to an earlier habit.",
+    )
 
     @model_validator(mode="after")
     def _starts_before_it_ends(self) -> Self:
