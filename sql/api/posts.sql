@@ -1,25 +1,19 @@
 -- One row per given post, in the shape of a study's. A post id, if given, tells copies apart.
-with completed as (
-    select * from given_posts  -- noqa: AM04
-    union all by name
-    select
-        null as post_id,
-        null as kind,
-        null as reposted_author_id
-    where false
-),
-
-numbered as (
+with numbered as (
     select
         author_id::varchar as author_id,
         posted_at::timestamptz as posted_at,
         hashtags::varchar[] as hashtags,
+        item::varchar as item,
+        text::varchar as text,
+        reposted_post_id::varchar as reposted_post_id,
         reposted_author_id::varchar as reposted_author_id,
         coalesce(kind::varchar, 'post') as kind,
         coalesce(post_id::varchar, 'row-' || row_number() over (
-            order by author_id, posted_at, kind, hashtags
+            order by author_id, posted_at, kind, hashtags, item, text
         )) as post_id
-    from completed
+    from given_posts
+    where not list_contains($excluded::varchar[], author_id::varchar)
 )
 
 select distinct on (post_id) *

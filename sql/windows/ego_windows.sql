@@ -4,7 +4,7 @@ with
 infected as (
     select
         adoption,
-        count(*) as stimuli,
+        sum(stands_for) as stimuli,
         max(event_time) as since_infection
     from timed_sightings
     group by adoption, followee_id

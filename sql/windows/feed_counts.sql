@@ -34,7 +34,19 @@ followed as (
         kind,
         moments
     from timelines
-    where author_id in (select bucket_follows.followee_id from bucket_follows)
+    where author_id in (
+        select bucket_follows.followee_id from bucket_follows
+        where not bucket_follows.is_bounded
+    )
+),
+
+followed_for_a_time as (
+    select
+        author_id,
+        kind,
+        moments
+    from timelines
+    where author_id in (select held_posts.followee_id from held_posts)
 ),
 
 feeds as (
@@ -43,9 +55,37 @@ feeds as (
         bins.ends,
         unnest(followed.moments) as moment
     from bins
-    inner join bucket_follows on bins.ego = bucket_follows.ego
+    inner join bucket_follows on bins.ego = bucket_follows.ego and not bucket_follows.is_bounded
     inner join followed
         on bucket_follows.followee_id = followed.author_id and bins.kind = followed.kind
+
+    union all
+
+    select
+        bins.feed,
+        bins.ends,
+        unnest(list_filter(
+            timeline.moments,
+            lambda moment: moment >= held_posts.first_post + (bins.kind = 'spell_start')::integer
+            and moment <= held_posts.last_post - (bins.kind = 'spell_end')::integer
+        )) as moment
+    from bins
+    inner join held_posts on bins.ego = held_posts.ego
+    inner join followed_for_a_time as timeline
+        on held_posts.followee_id = timeline.author_id and bins.kind = timeline.kind
+
+    union all
+
+    select
+        bins.feed,
+        bins.ends,
+        case
+            when bins.kind = 'spell_start' and held_posts.starts_spell then held_posts.first_post
+            when bins.kind = 'spell_end' and held_posts.ends_spell then held_posts.last_post
+        end as moment
+    from bins
+    inner join held_posts on bins.ego = held_posts.ego
+    where moment is not null
 ),
 
 histograms as (

@@ -4,6 +4,7 @@ select
     sightings.followee_id,
     sightings.post_id,
     sightings.moment,
+    sightings.stands_for,
     1 + window_counts.posts_by_close - feed_counts.so_far as event_time
 from sightings
 inner join window_counts on sightings.adoption = window_counts.adoption

@@ -1,18 +1,25 @@
--- One row per topic and post that has it. A hashtag that no named topic claims is its own topic.
-with
-
-variants as (
+-- One row per topic and post that has it. A hashtag that is not merged into a named topic is a
+-- topic of its own.
+with post_topics as (
     select
-        unnest($tags::varchar[]) as tag,
-        unnest($topics::varchar[]) as topic
-),
-
-post_topics as (
-    select distinct
-        post_tags.post_id,
-        coalesce(variants.topic, post_tags.tag) as topic
+        post_id,
+        tag as topic
     from post_tags
-    left join variants on post_tags.tag = variants.tag
+    where tag not in (
+        select named_tags.tag from named_tags
+        where named_tags.is_merged
+    )
+    union
+    select
+        post_id,
+        topic
+    from named_posts
+    union
+    select
+        post_id,
+        unnest([if($links, url, null), if($domains, domain, null)]) as topic
+    from post_links
+    where $links or $domains
 )
 
 select
@@ -25,3 +32,4 @@ select
     posts.kind = 'repost' as is_repost
 from posts
 inner join post_topics on posts.post_id = post_topics.post_id
+where post_topics.topic is not null

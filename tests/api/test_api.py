@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from datetime import UTC, datetime
 
 import networkx as nx
 import numpy as np
@@ -9,6 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import tagspread
+from tagspread.api import classifying
 from tagspread.errors import InputError
 from tagspread.settings import Settings
 
@@ -72,6 +74,74 @@ def test_classify_spells_and_merges_hashtags_and_drops_repeated_follows():
     [topic] = found["topics"].to_pylist()
     assert (topic["topic"], topic["adopters"], topic["followee_coverage"]) == ("tag", 2, 0.5)
     assert topic["verdict"] == "undetermined"
+
+
+def handed_over(monkeypatch, *arguments, **options):
+    """The topic posts and the follows that `classify` gives to the posterior."""
+    monkeypatch.setattr(classifying, "posterior_of", lambda *given, **_: given[1:3])
+    return [table.to_pylist() for table in tagspread.classify(*arguments, **options)]
+
+
+def test_classify_takes_a_studys_own_tables_and_finds_the_same(demo_study):
+    study = tagspread.open_study(demo_study)
+    posts, follows, tags = (study.table(name) for name in ("posts", "follows", "post_tags"))
+    found = tagspread.classify(
+        posts.to_pandas(), follows, {"posterior": {"max_topics": 0}}, post_tags=tags
+    )
+    columns = ["topic", "adopters", "ego_adopters", "repost_share"]
+    ours, stored = (
+        t.select(columns).sort_by("topic") for t in (found["topics"], study.table("topics"))
+    )
+    assert ours.to_pylist() == [pytest.approx(row) for row in stored.to_pylist()]
+
+
+def test_classify_finds_topics_in_text_and_passes_on_what_a_repost_repeats(monkeypatch):
+    posts = {
+        "post_id": [7, 8, 9],
+        "author_id": [1, 2, 3],
+        "posted_at": POSTS["posted_at"],
+        "text": ["#Tag for the middle class https://www.a.org/b", None, "#tag"],
+        "kind": ["post", "repost", "post"],
+        "reposted_post_id": [None, 7, None],
+        "reposted_author_id": [None, 1, None],
+    }
+    settings = {"topics": {"middle class": [], "a.org": []}, "inputs": {"exclude": [3]}}
+    rows, _ = handed_over(monkeypatch, posts, FOLLOWS, settings)
+    found = {(r["topic"], r["reposted_post_id"], r["reposted_author_id"]) for r in rows}
+    assert len(rows) == len(found)
+    assert found == {
+        *((topic, None, None) for topic in ("tag", "middle class", "a.org")),
+        *((topic, "7", "1") for topic in ("tag", "middle class")),
+    }
+
+
+def test_classify_takes_an_event_log_and_a_graph_with_times(monkeypatch):
+    log = {"user_id": [1, 2, 2], "item": ["Item A", "", None], "time": POSTS["posted_at"]}
+    began = datetime(2020, 1, 1, tzinfo=UTC)
+    graph = nx.MultiGraph([(1, 2, {"followed_at": began}), (1, 2, {}), (1, 1, {})])
+    rows, follows = handed_over(monkeypatch, log, graph)
+    assert [row["topic"] for row in rows] == ["Item A"]
+    assert [tuple(row.values()) for row in follows] == [
+        ("1", "2", began, None),
+        ("2", "1", began, None),
+    ]
+    _, follows = handed_over(monkeypatch, log, nx.DiGraph([(2, 1)]))
+    assert [tuple(row.values()) for row in follows] == [("2", "1", None, None)]
+
+
+@pytest.mark.parametrize(
+    ("follows", "settings", "message"),
+    [
+        ("follows.csv", None, "follows must be an Arrow table"),
+        (nx.Graph(), None, "no feed is known"),
+        (nx.Graph([(1, 2, {"followed_at": "soon"})]), None, "times in followed_at"),
+        (FOLLOWS, {"window": {"days": 3}}, "Did you mean windows"),
+        (FOLLOWS, "study.toml", "settings"),
+    ],
+)
+def test_classify_explains_follows_and_settings_that_it_cannot_use(follows, settings, message):
+    with pytest.raises(InputError, match=message):
+        tagspread.classify(POSTS, follows, settings)
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,8 @@ window_posts as (
             follows.followee_id = posts.author_id
             and posts.posted_at < ego_adoptions.adopted_at
             and posts.posted_at >= ego_adoptions.adopted_at - to_microseconds($window_us)
+            and coalesce(follows.followed_at <= posts.posted_at, true)
+            and coalesce(posts.posted_at < follows.unfollowed_at, true)
 ),
 
 neighbours as (

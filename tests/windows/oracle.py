@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
+from tagspread.windows.tables import MOST_LISTED_STIMULI
+
 NAIVE = Path(__file__).with_name("naive_windows.sql").read_text()
 COLUMNS = """
     user_id, topic, degree, infected_count, infected_share, stimuli_total, stimuli_mean,
-    stimuli_std::float, since_first, since_last, window_posts, stimuli_checksum
+    stimuli_std::float, since_first, since_last, window_posts,
+    if(stimuli_total <= $most_listed, stimuli_checksum, null)
 """
 DIFFERENCES = f"""
     with
@@ -29,6 +32,6 @@ def build_naive_windows(connection, days):
     )
 
 
-def differences(connection):
+def differences(connection, most_listed=MOST_LISTED_STIMULI):
     """Rows on which `ego_windows` and `stimuli` disagree with the naive join."""
-    return connection.execute(DIFFERENCES).fetchall()
+    return connection.execute(DIFFERENCES, {"most_listed": most_listed}).fetchall()

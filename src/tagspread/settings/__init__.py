@@ -92,14 +92,21 @@ class Settings(Section):
             (kind_of(entry) == "pattern", -len(entry), category)
             for category, entries in self.categories.items()
             for entry in entries
-            if key == merged.get(entry, entry) or self._covers(entry, key)
+            if key == merged.get(entry, entry)
+            or (self.is_category_pattern(entry) and re.fullmatch(pattern_regex(entry), key))
         ]
         return min(matches)[-1] if matches else None
 
-    def _covers(self, entry: str, key: str) -> bool:
-        # An entry that is the name of a family means that one topic, and not each of its hashtags.
-        is_pattern = kind_of(entry) == "pattern" and entry not in self.topics
-        return is_pattern and re.fullmatch(pattern_regex(entry), key) is not None
+    def is_category_pattern(self, entry: str) -> bool:
+        """Whether a category's entry is a pattern. The name of a family means that one topic."""
+        return kind_of(entry) == "pattern" and entry not in self.topics
+
+    @property
+    def needs_links(self) -> bool:
+        """Whether any topic is made of links or domains. This reads `topics` and `topic_kinds`."""
+        named = (entry for entries in self.topics.values() for entry in entries)
+        is_named = any("." in entry and kind_of(entry) != "phrase" for entry in named)
+        return is_named or self.topic_kinds.links or self.topic_kinds.domains
 
     def only(self, *names: str) -> Self:
         """A copy with just these parts, in which reading any other is an AttributeError."""

@@ -1,24 +1,27 @@
 """Windows of a study's timelines, from Parquet to Parquet, as tasks that run side by side."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from tagspread.terms import microseconds
-from tagspread.warehouse.context import Build
-from tagspread.warehouse.database import Engine
+from tagspread.warehouse.database import Engine, select_parquet
 from tagspread.warehouse.parts import Part
-from tagspread.windows.buckets import FEED_ROWS_PER_MB, buckets_of, opened_bucket
-from tagspread.windows.egos import require_feeds
+from tagspread.windows.buckets import FEED_ROWS_PER_MB, buckets_of, opened_bucket, shared_queries
 from tagspread.windows.tables import EGO_WINDOWS, STIMULI
 
 # Gathering a timeline into a list cannot spill, and takes up to 50 bytes a post.
 POSTS_PER_MB = 10_000
 
+# Runs a function on every item, side by side, and shows its progress under a label.
+Mapper = Callable[[Callable[[Any], None], list[Any], str], object]
+
 
 @dataclass(frozen=True)
-class TimelineSlice:
-    """The timelines of one in `slices` authors."""
+class TimelineTask:
+    """A task that gathers the timelines of some authors. Together, `slices` of them cover all."""
 
     engine: Engine
     path: Path
@@ -38,36 +41,42 @@ class TimelineSlice:
 
 
 @dataclass(frozen=True)
-class Bucket:
-    """The stimuli and windows of a run of egos."""
+class WindowTask:
+    """A task that writes the stimuli and windows of one bucket of egos."""
 
     engine: Engine
     folder: Path
+    window_us: int
     number: int
 
     def write(self) -> None:
-        with self.engine.connect() as db, opened_bucket(db, self.number):
+        with self.engine.connect() as db, opened_bucket(db, self.number, self.window_us):
             Part(STIMULI, self.folder, self.number).write_query(db, "windows/stimuli")
             Part(EGO_WINDOWS, self.folder, self.number).write_query(db, "windows/ego_windows")
 
 
-def write_windows(build: Build) -> None:
-    """Write `stimuli` and `ego_windows`."""
-    require_feeds(build.db)
-    window_us = microseconds(build.settings.windows.days)
-    engine = build.task_engine
-    # Each slice reads all posts, so there are as few as fit in memory and keep every thread busy.
-    threads = build.engine.threads
-    slices = threads * math.ceil(
-        build.db.count("posts") / (threads * engine.memory_mb * POSTS_PER_MB)
-    )
-    paths = [build.scratch / f"timelines-{number}.parquet" for number in range(slices)]
-    tasks = [TimelineSlice(engine, path, window_us, slices, n) for n, path in enumerate(paths)]
-    build.map(TimelineSlice.write, tasks, "Gathering timelines")
-    build.attach("timelines", paths)
-    feed_rows = engine.memory_mb * FEED_ROWS_PER_MB
-    build.stage("windows/ego_buckets", feed_rows=feed_rows, least=threads)
-    build.stage("windows/ego_adoptions", window_us=window_us)
-    build.stage("windows/ego_follows")
-    buckets = [Bucket(build.task_engine, build.folder, n) for n in buckets_of(build.db)]
-    build.map(Bucket.write, buckets, "Building windows")
+def write_windows(engine: Engine, days: float, folder: Path, scratch: Path, mapper: Mapper) -> None:
+    """Write the parts of `stimuli` and `ego_windows` in `folder`, by way of files in `scratch`.
+
+    `engine` needs `posts`, `follows`, `egos`, `topic_posts` and `adoptions`.
+    """
+    window_us, threads = microseconds(days), engine.threads
+    task_engine = engine.shared_by(threads)
+    with engine.connect() as db:
+        # Each slice reads all posts, so there are as few as fit in memory and keep threads busy.
+        posts_per_round = threads * task_engine.memory_mb * POSTS_PER_MB
+        slices = threads * math.ceil(db.count("posts") / posts_per_round)
+        paths = tuple(scratch / f"timelines-{number}.parquet" for number in range(slices))
+        tasks = [TimelineTask(task_engine, p, window_us, slices, n) for n, p in enumerate(paths)]
+        mapper(TimelineTask.write, tasks, "Gathering timelines")
+        db.define("timelines", select_parquet(paths))
+        shared = {"timelines": paths}
+        feed_rows = task_engine.memory_mb * FEED_ROWS_PER_MB
+        for query, parameters in shared_queries(window_us, feed_rows, least=threads).items():
+            name = Path(query).name
+            shared[name] = (scratch / f"{name}.parquet",)
+            db.save(query, *shared[name], **parameters)
+            db.define(name, select_parquet(shared[name]))
+        numbers = buckets_of(db)
+    buckets = [WindowTask(task_engine.with_tables(**shared), folder, window_us, n) for n in numbers]
+    mapper(WindowTask.write, buckets, "Building windows")

@@ -2,9 +2,15 @@
 
 from tagspread.warehouse.declaration import Check, Column, Table
 
+# A bot can put one hashtag in a thousand feeds many thousands of times. No person comes near this
+# many posts on one topic in one window, and the features count every stimulus, listed or not.
+MOST_LISTED_STIMULI = 500
+
 USER_ID = Column("user_id", "varchar", "The adopter.", holds="user")
 TOPIC = Column(
-    "topic", "varchar", "A hashtag in lower case without its #, or a named group of them."
+    "topic",
+    "varchar",
+    "A hashtag in lower case without its #, or an item, link, domain, phrase or named topic.",
 )
 ADOPTED_AT = Column("adopted_at", "timestamptz", "When the user first posted with the topic.")
 IS_REPOST = Column("is_repost", "boolean", "Whether the adopting post is a repost.")
@@ -44,6 +50,28 @@ TOPIC_POSTS = Table(
     ),
 )
 
+TOPIC_DEFINITIONS = Table(
+    "topic_definitions",
+    "One row per entry under `[topics]` or `[categories]` in the settings, and thing that it"
+    " matches. An entry that matches nothing has one row, with no posts.",
+    key=("section", "name", "entry", "matched"),
+    columns=(
+        Column("section", "varchar", "`topics` or `categories`.", holds="text"),
+        Column("name", "varchar", "The named topic or the category.", holds="text"),
+        Column("entry", "varchar", "One of the things listed for it.", holds="text"),
+        Column("matched", "varchar", "A hashtag or the like that the entry matches.", holds="text"),
+        Column("posts", "bigint", "The posts that have it."),
+    ),
+    checks=(
+        Check(
+            "entries_match",
+            "Every entry under `[topics]` and `[categories]` matches a post.",
+            query="windows/unmatched_entries",
+            blocking=False,
+        ),
+    ),
+)
+
 ADOPTIONS = Table(
     "adoptions",
     "One row per user and topic: the first post in which they are seen to use it. Reposts count.",
@@ -66,7 +94,9 @@ ADOPTIONS = Table(
 
 STIMULI = Table(
     "stimuli",
-    "One row per adoption by an ego and followee's post with the topic in the window before it.",
+    "One row per adoption by an ego and followee's post with the topic in the window before it,"
+    f" posted while the follow held. If one follow brings more than {MOST_LISTED_STIMULI} into a"
+    " window, only the first and the latest are listed, that many in all.",
     key=("user_id", "topic", "post_id"),
     columns=(
         USER_ID,
