@@ -15,6 +15,7 @@ TAGGED_SHARE = 0.25
 ZIPF_EXPONENT = 1.1
 FIRST_USER_ID = 10**9
 FIRST_POST_ID = 10**18
+POSTS_OF_A_FLOODED_EGO = 31
 POSTS_PER_FILE = 1_000_000
 
 
@@ -34,7 +35,22 @@ class Shape:
         return replace(self, **sizes)
 
 
-SHAPES = {
+@dataclass(frozen=True)
+class Flood:
+    """A bot that every ego follows posts one hashtag for `days`, and then each ego adopts it."""
+
+    egos: int
+    bot_posts: int
+    days: int
+
+    def scaled(self, share: float) -> "Flood":
+        """The shape with that share of its egos and of the bot's posts."""
+        return replace(self, egos=int(self.egos * share), bot_posts=int(self.bot_posts * share))
+
+
+SHAPES: dict[str, Shape | Flood] = {
+    "flood": Flood(1_000, 50_000, days=7),
+    "long_flood": Flood(1_000, 200_000, days=60),
     "sparse": Shape(200_000, 200_000, 15.2, 10_000_000, 100_000),
     "paper": Shape(500_000, 8_500, 500, 50_000_000, 1_000_000),
 }
@@ -62,24 +78,44 @@ def posts_of(shape: Shape, rng: np.random.Generator) -> Iterator[pa.Table]:
     for first in range(0, shape.posts, POSTS_PER_FILE):
         count = min(POSTS_PER_FILE, shape.posts - first)
         elapsed = (first + np.sort(rng.random(count)) * count) / shape.posts
-        seconds = (elapsed * DAYS * 86_400).astype("timedelta64[s]")
         ranks = pa.array(_draw(popularity, count, rng), mask=rng.random(count) >= TAGGED_SHARE)
         yield pa.table(
             {
                 "post_id": _ids(FIRST_POST_ID + first + np.arange(count)),
                 "author_id": _ids(FIRST_USER_ID + _draw(activity, count, rng)),
-                "posted_at": pa.array(START + seconds).cast(pa.timestamp("us", "UTC")),
+                "posted_at": _times(elapsed * DAYS * 86_400),
                 "topic": pc.binary_join_element_wise("tag", ranks.cast(pa.string()), ""),
             }
         )
 
 
-def write_inputs(shape: Shape, folder: Path, seed: int = 0) -> None:
+def flood_of(shape: Flood, rng: np.random.Generator) -> tuple[pa.Table, pa.Table]:
+    """The follows and the posts. The bot is user 0, and each ego adopts in the hour after it stops."""
+    egos, span = np.arange(1, shape.egos + 1), shape.days * 86_400
+    untagged = np.repeat(egos, POSTS_OF_A_FLOODED_EGO - 1)
+    authors = np.concatenate([untagged, np.zeros(shape.bot_posts, int), egos])
+    seconds = rng.integers(span, size=len(authors))
+    seconds[-shape.egos :] = span + rng.integers(3_600, size=shape.egos)
+    follows = {"follower_id": egos, "followee_id": np.zeros_like(egos)}
+    posts = {
+        "post_id": _ids(FIRST_POST_ID + np.arange(len(authors))),
+        "author_id": _ids(FIRST_USER_ID + authors),
+        "posted_at": _times(seconds),
+        "topic": [None] * len(untagged) + ["flood"] * (shape.bot_posts + shape.egos),
+    }
+    return pa.table({k: _ids(FIRST_USER_ID + v) for k, v in follows.items()}), pa.table(posts)
+
+
+def write_inputs(shape: Shape | Flood, folder: Path, seed: int = 0) -> None:
     """Write `posts/` and `follows.parquet` as a collector might, with hashtags only in the text."""
     rng = np.random.default_rng(seed)
+    if isinstance(shape, Flood):
+        follows, *files = flood_of(shape, rng)
+    else:
+        follows, files = follows_of(shape, rng), posts_of(shape, rng)
     (folder / "posts").mkdir(parents=True)
-    pq.write_table(follows_of(shape, rng), folder / "follows.parquet")
-    for number, posts in enumerate(posts_of(shape, rng)):
+    pq.write_table(follows, folder / "follows.parquet")
+    for number, posts in enumerate(files):
         tags = pc.binary_join_element_wise("#", posts["topic"], "").fill_null("")
         text = pc.binary_join_element_wise(
             "What I have to say in post", posts["post_id"], tags, " "
@@ -93,6 +129,10 @@ def write_inputs(shape: Shape, folder: Path, seed: int = 0) -> None:
 def _draw(weights: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
     draws = np.repeat(np.arange(len(weights)), rng.multinomial(count, weights / weights.sum()))
     return rng.permutation(draws)
+
+
+def _times(seconds: np.ndarray) -> pa.Array:
+    return pa.array(START + seconds.astype("timedelta64[s]")).cast(pa.timestamp("us", "UTC"))
 
 
 def _ids(numbers: np.ndarray) -> pa.Array:

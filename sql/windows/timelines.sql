@@ -35,20 +35,14 @@ kinds as (
             list_append(list_transform(pauses, lambda pair: pair[1]), posted[-1])
         ]) as moments
     from gaps
-),
-
--- A join copies a list for each follower, so a prolific author's is cut into short ones.
-batches as (
-    select
-        author_id,
-        kind,
-        moments,
-        unnest(range(0, len(moments), 1024)) as skipped
-    from kinds
 )
 
+-- A join copies a list for each follower, so a prolific author's is cut into short ones.
 select
     author_id,
     kind,
-    list_slice(moments, skipped + 1, skipped + 1024) as moments
-from batches
+    unnest(list_transform(
+        range(0, len(moments), 1024),
+        lambda skipped: list_slice(moments, skipped + 1, skipped + 1024)
+    )) as moments
+from kinds
