@@ -151,6 +151,10 @@ opening_posts as (
     where
         epoch(posts.posted_at) / 86400
         < timeline_starts.started_on + (select limits.horizon from limits)
+        and timeline_starts.author_id in (
+            select early_adoptions.user_id from early_adoptions
+            where early_adoptions.silence > 1
+        )
     group by posts.author_id
 ),
 
@@ -182,7 +186,7 @@ waits as (
         - if(starts_late, early.started_on, least(early.started_on, early.debut)) as wait
     from early_adoptions as early
     cross join limits
-    inner join opening_posts on early.user_id = opening_posts.author_id
+    left join opening_posts on early.user_id = opening_posts.author_id
     left join later_uses on early.user_id = later_uses.user_id and early.topic = later_uses.topic
 ),
 

@@ -17,9 +17,9 @@ gaps as (
     select
         author_id,
         posted,
+        -- The places of the posts that come just before a gap.
         list_filter(
-            list_zip(posted, list_slice(posted, 2, -1), true),
-            lambda pair: pair[2] - pair[1] > $window_us
+            range(1, len(posted)), lambda place: posted[place + 1] - posted[place] > $window_us
         ) as pauses
     from authors
     where author_id in (select follows.followee_id from follows)
@@ -31,8 +31,8 @@ kinds as (
         unnest(['post', 'spell_start', 'spell_end']) as kind,
         unnest([
             posted,
-            list_prepend(posted[1], list_transform(pauses, lambda pair: pair[2])),
-            list_append(list_transform(pauses, lambda pair: pair[1]), posted[-1])
+            list_prepend(posted[1], list_transform(pauses, lambda place: posted[place + 1])),
+            list_append(list_transform(pauses, lambda place: posted[place]), posted[-1])
         ]) as moments
     from gaps
 )
