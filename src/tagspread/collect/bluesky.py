@@ -8,9 +8,7 @@ from typing import IO, Any, TypeVar
 from urllib.parse import unquote
 
 import httpx
-from atproto_client import AsyncClient, models
-from atproto_client.request import AsyncRequest
-from atproto_core.did_doc import DidDocument
+from atproto import AsyncClient, AsyncRequest, DidDocument, models
 from pydantic_core import from_json
 
 from tagspread.collect import missing

@@ -70,7 +70,7 @@ def without_text(post: Record, *, keep_links: bool = False) -> Record:
     tags = [*(field(feature, "tag") for feature in features), *_list(post.get("tags"))]
     if post.get("facets") is None and post.get("tags") is None:
         tags = _hashtags_in(str(post.get("text")))
-    kept = {key: post[key] for key in ("$type", "createdAt") if key in post}
+    kept: Record = {key: post[key] for key in ("$type", "createdAt") if key in post}
     kept["tags"] = [tag for tag in tags if isinstance(tag, str)]
     if parent := matching(POST_URI, field(post, "reply", "parent", "uri")):
         kept["reply"] = {"parent": {"uri": parent}}

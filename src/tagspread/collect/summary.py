@@ -13,7 +13,7 @@ Counts = Counter[str]
 # A profile counts only posts, so these rough figures include the reposts and likes that go with
 # each. They follow from the mix of records in a sample of Jetstream.
 DOWNLOAD_BYTES_PER_POST = 3_500
-DISK_BYTES_PER_POST = 450
+DISK_BYTES_PER_POST = 600
 # Bluesky's servers allow 3,000 requests in five minutes, and the directory gets one per account.
 ACCOUNTS_PER_SECOND = 10
 # A line of 40 megabits a second.
