@@ -205,6 +205,11 @@ class Network:
     def statuses(self) -> Counter[int]:
         return Counter(status for _, status, _ in self.log)
 
+    def start_afresh(self) -> None:
+        """Forget the requests so far, in the log and in the rate limits."""
+        self.log.clear()
+        self._windows.clear()
+
     @contextmanager
     def running(self) -> Iterator["Network"]:
         """Serve from a thread of this process."""

@@ -31,7 +31,8 @@ class Servers:
         return reply.json() if reply.content else None
 
     def add(self, name):
-        details = {"handle": f"{name}.test", "email": f"{name}@test.com", "password": name * 4}
+        # The PDS reserves many plain words as handles.
+        details = {"handle": f"a-{name}.test", "email": f"{name}@test.com", "password": name * 4}
         account = self.call(None, "server.createAccount", **details)
         self.dids[name], self._tokens[name] = account["did"], account["accessJwt"]
 

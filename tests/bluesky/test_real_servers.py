@@ -100,7 +100,7 @@ def world(servers):
 def story(servers, world, tagspread, tmp_path_factory):
     """A collection and a run; then a deletion, an ended follow and a new post; then both again."""
     study = Study(tmp_path_factory.mktemp("bluesky") / "study")
-    first = tagspread("collect", study.path, "hub.test", "--waves=2", *servers.options)
+    first = tagspread("collect", study.path, "a-hub.test", "--waves=2", *servers.options)
     tagspread("run", study.path)
     held_secret = study.files_with(SECRET)
     servers.delete("regretful", world.posts["regretful"][0])
@@ -172,7 +172,7 @@ def test_a_starter_pack_gives_its_members_as_seeds(servers, world, tagspread, tm
     items = [record("listitem", list=listed, subject=servers.dids[n]) for n in ("late", "user7")]
     *_, pack = servers.write("outsider", [*items, record("starterpack", name="Kites", list=listed)])
     servers.wait_for_index()
-    address = f"https://bsky.app/starter-pack/outsider.test/{pack.rpartition('/')[2]}"
+    address = f"https://bsky.app/starter-pack/a-outsider.test/{pack.rpartition('/')[2]}"
     tagspread("collect", tmp_path / "study", address, *servers.options)
     egos = {follower for follower, _ in Study(tmp_path / "study").follows()}
     assert egos == {servers.dids["late"], servers.dids["user7"]}
