@@ -47,7 +47,7 @@ class Internet:
         )
 
         async def ask():
-            guest = Guest(await addresses.local_networks(settings), 30, self.folder)
+            guest = Guest(await addresses.local_networks(settings), 30, self.folder, print)
             bluesky = Bluesky(guest, settings)
             await bluesky.read_repository(await bluesky.server_of(did), did, None, print)
 

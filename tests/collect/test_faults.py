@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.invented_bluesky import APP_VIEW, DIRECTORY, Reply, error
-from tagspread.collect import missing, raw_files
+from tagspread.collect import guest, missing, raw_files
 from tagspread.errors import TagspreadError
 from tests.collect.studies import Study, reasons, records_of
 
@@ -85,6 +85,17 @@ def test_a_host_that_asks_for_a_day_of_peace_gets_it_and_holds_up_no_other(study
     network.spoil = lambda request, reply: refusal if request.host == 1 else None
     assert set(reasons(study.collect("user0.test")).values()) == {missing.RATE_LIMITED}
     assert network.statuses[429] == 1
+    assert study.records() == records_of(*accounts[::2])
+
+
+def test_a_host_that_is_down_is_soon_left_alone(study, network, monkeypatch):
+    accounts = crowd(network, 60)
+    monkeypatch.setattr(guest, "TIMEOUTS_OF_A_DOWN_HOST", 0)
+    network.spoil = lambda request, reply: (
+        replace(reply, sent_bytes=0) if request.host == 1 else None
+    )
+    assert len(study.collect("user0.test").missing) == 30
+    assert sum(request.host == 1 for request, _, _ in network.log) < 30
     assert study.records() == records_of(*accounts[::2])
 
 

@@ -60,7 +60,7 @@ async def _collect(
     local, counts = await local_networks(settings.collect), Counts()
     with closing(Ledger(folder)) as ledger:
         ledger.carry_out_erasures()  # those of a call that was stopped
-        async with aclosing(Guest(local, settings.collect.timeout_seconds, folder)) as guest:
+        async with aclosing(Guest(local, settings.collect.timeout_seconds, folder, say)) as guest:
             bluesky, tasks = Bluesky(guest, settings.collect), Tasks(ledger, progress, say)
             failed = await _look_up_seeds(bluesky, ledger, tasks, names)
             seeds = list(dict.fromkeys(did for name in names for did in ledger.seeds_of(name)))

@@ -46,7 +46,7 @@ FIRST_BACK_OFF_SECONDS = 1.0
 # A refusal for the rate limit says nothing against the request, so it is repeated more often.
 ATTEMPTS = {missing.NO_ANSWER: 4, missing.DAMAGED: 3, missing.RATE_LIMITED: 10}
 # A host counts as down after so many failures in a row, if they went on for so many time-outs.
-FAILURES_OF_A_DOWN_HOST = 3 * REQUESTS_PER_HOST
+FAILURES_OF_A_DOWN_HOST = 8
 TIMEOUTS_OF_A_DOWN_HOST = 3
 
 NETWORK_ERRORS = (httpx.RequestError, TimeoutError, socket.gaierror, ssl.SSLError)
@@ -57,12 +57,24 @@ class Host:
     """One server: its connections, its rate limit, and how it has answered of late."""
 
     transport: httpx.AsyncBaseTransport
-    pace: Pace = field(default_factory=Pace)
+    pace: Pace
     places: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(REQUESTS_PER_HOST))
     addresses: list[Address] = field(default_factory=list)
     requests: int = 0
     failures: int = 0
-    answered_at: float = field(default_factory=time.monotonic)
+    failing_since: float = 0
+
+    def note_failure(self) -> None:
+        if not self.failures:
+            self.failing_since = time.monotonic()
+        self.failures += 1
+        self.addresses = self.addresses[1:]  # the next attempt goes to another, if there is one
+
+    def is_down(self, timeout_seconds: float) -> bool:
+        """Whether to stop asking, since each of its accounts would only wait out its attempts."""
+        seconds = time.monotonic() - self.failing_since
+        is_long = seconds > TIMEOUTS_OF_A_DOWN_HOST * timeout_seconds
+        return is_long and self.failures >= FAILURES_OF_A_DOWN_HOST
 
 
 @dataclass(frozen=True)
@@ -77,8 +89,14 @@ class Download:
 class Guest:
     """Asks servers politely. A request that fails for good raises `MissingError`."""
 
-    def __init__(self, local: Sequence[Network], timeout_seconds: float, scratch: Path) -> None:
-        self._local, self._timeout, self._scratch = local, timeout_seconds, scratch
+    def __init__(
+        self,
+        local: Sequence[Network],
+        timeout_seconds: float,
+        scratch: Path,
+        say: Callable[[str], None],
+    ) -> None:
+        self._local, self._timeout, self._scratch, self._say = local, timeout_seconds, scratch, say
         self._certificates = httpx.create_ssl_context()
         self._hosts: dict[tuple[str, bytes], Host] = {}
         self._idle: dict[tuple[str, bytes], Host] = {}
@@ -111,7 +129,8 @@ class Guest:
     async def _attempt(self, download: Download, read: Callable[[IO[bytes]], Result]) -> Result:
         origin = download.url.scheme, download.url.netloc
         if origin not in self._hosts:
-            self._hosts[origin] = Host(httpx.AsyncHTTPTransport(self._certificates))
+            pace = Pace(download.url.netloc.decode(), self._say)
+            self._hosts[origin] = Host(httpx.AsyncHTTPTransport(self._certificates), pace)
         host = self._hosts[origin]
         host.requests += 1
         self._idle.pop(origin, None)
@@ -131,13 +150,11 @@ class Guest:
 
     async def _receive(self, host: Host, download: Download, held: AsyncExitStack) -> IO[bytes]:
         name = download.url.netloc.decode()
-        silence = time.monotonic() - host.answered_at
-        is_long = silence > TIMEOUTS_OF_A_DOWN_HOST * self._timeout
-        if host.failures >= FAILURES_OF_A_DOWN_HOST and is_long:
-            raise MissingError(missing.NO_ANSWER, f"{name} is down")
         try:
             request = await self._request(host, download)
             async with host.pace.turn() as hear:
+                if host.is_down(self._timeout):
+                    raise MissingError(missing.NO_ANSWER, f"{name} is down")
                 await held.enter_async_context(self._places)
                 async with asyncio.timeout(self._timeout):
                     reply = await host.transport.handle_async_request(request)
@@ -149,12 +166,11 @@ class Guest:
                 body = held.enter_context(self._new_body())
                 is_whole = await self._save(reply, body, limit)
         except NETWORK_ERRORS as error:
-            host.failures += 1
-            host.addresses = host.addresses[1:]  # the next attempt goes to another, if there is one
+            host.note_failure()
             is_cut = isinstance(error, httpx.RemoteProtocolError | httpx.DecodingError)
             reason = missing.DAMAGED if is_cut else missing.NO_ANSWER
             raise MissingError(reason, f"{name}: {type(error).__name__}") from None
-        host.failures, host.answered_at = 0, time.monotonic()
+        host.failures = 0
         if not reply.is_success:
             raise _refusal(name, reply.status_code, body)
         if not is_whole:

@@ -13,6 +13,7 @@ from tagspread.collect.missing import RATE_LIMITED, MissingError
 
 # Bluesky's limits start afresh every five minutes. A longer wait is left to the next call.
 LONGEST_WAIT_SECONDS = 15 * 60
+NOTICEABLE_WAIT_SECONDS = 10
 # Servers round the end of a window down to the second.
 ROUNDING_SECONDS = 1.0
 # After a refusal that does not say for how long.
@@ -24,7 +25,8 @@ SMALLEST_TIMESTAMP = 10**9
 class Pace:
     """One request opens each window and learns how many more it allows. The rest wait for that."""
 
-    def __init__(self) -> None:
+    def __init__(self, host: str, say: Callable[[str], None]) -> None:
+        self._host, self._say = host, say
         self._gate = asyncio.Lock()
         self._left = 0.0
         self._ends_at = 0.0
@@ -36,7 +38,9 @@ class Pace:
         async with self._gate:
             while self._left < 1 and (wait := self._ends_at - time.monotonic()) > 0:
                 if wait > LONGEST_WAIT_SECONDS:
-                    raise MissingError(RATE_LIMITED, f"for {wait / 60:.0f} more minutes")
+                    raise MissingError(RATE_LIMITED, f"{self._host}: for {wait / 60:,.0f} minutes")
+                if wait > NOTICEABLE_WAIT_SECONDS:
+                    self._say(f"Waiting {wait:.0f} seconds for the rate limit of {self._host}.")
                 await asyncio.sleep(wait)
             if time.monotonic() >= self._ends_at:
                 yield self._open_window
