@@ -8,6 +8,7 @@ import asyncio
 import base64
 import hashlib
 import json
+import ssl
 import threading
 import time
 from collections import Counter, defaultdict
@@ -211,15 +212,17 @@ class Network:
         self._windows.clear()
 
     @contextmanager
-    def running(self) -> Iterator["Network"]:
-        """Serve from a thread of this process."""
+    def running(self, tls: ssl.SSLContext | None = None) -> Iterator["Network"]:
+        """Serve from a thread of this process. With `tls`, as HTTPS under the name `localhost`."""
+        site = "https://localhost" if tls else "http://127.0.0.1"
         ready, loop, stop = threading.Event(), asyncio.new_event_loop(), asyncio.Event()
 
         async def serve() -> None:
             servers = []
             for host in (APP_VIEW, DIRECTORY, *range(self.servers)):
-                servers.append(await asyncio.start_server(partial(self._talk, host), "127.0.0.1"))
-                self.urls[host] = f"http://127.0.0.1:{servers[-1].sockets[0].getsockname()[1]}"
+                talk = partial(self._talk, host)
+                servers.append(await asyncio.start_server(talk, "127.0.0.1", ssl=tls))
+                self.urls[host] = f"{site}:{servers[-1].sockets[0].getsockname()[1]}"
             ready.set()
             await stop.wait()
             for server in servers:

@@ -1,18 +1,21 @@
-"""The guard against private addresses. Names and connections are mocked, so nothing is sent."""
+"""The guard against private addresses, with mocked names and connections or with loopback."""
 
 import asyncio
+import ssl
+import subprocess
 from ipaddress import ip_address
 
 import httpx
 import pytest
 
-from benchmarks.invented_bluesky import Reply
+from benchmarks.invented_bluesky import Network, Reply
 from tagspread.collect import addresses, missing
 from tagspread.collect.bluesky import Bluesky
 from tagspread.collect.guest import Guest
 from tagspread.collect.missing import MissingError
+from tagspread.errors import TagspreadError
 from tagspread.settings.collect import CollectSettings
-from tests.collect.studies import reasons, records_of
+from tests.collect.studies import Study, reasons, records_of
 
 PUBLIC, PRIVATE = "93.184.216.34", "10.0.0.5"
 DID = "did:plc:" + "a" * 24
@@ -125,3 +128,24 @@ def test_a_redirect_within_the_local_network_is_followed(study, network, people)
     )
     assert study.collect("ana.test").missing == []
     assert study.records() == records_of(*people[:4])
+
+
+@pytest.mark.parametrize("certified", ["localhost", "other.example"])
+def test_a_certificate_is_checked_against_the_name_and_not_the_address(
+    tmp_path, monkeypatch, certified
+):
+    certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
+    options = "req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=test -addext"
+    command = ["openssl", *options.split(), f"subjectAltName=DNS:{certified}"]
+    subprocess.run([*command, "-out", certificate, "-keyout", key], check=True)
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    with Network().running(tls) as network:
+        network.add("ana").follow(network.add("bob"))
+        study = Study(tmp_path / "study", network)
+        if certified == "localhost":
+            assert study.collect("ana.test").accounts == 2
+        else:
+            with pytest.raises(TagspreadError, match="ConnectError"):
+                study.collect("ana.test")

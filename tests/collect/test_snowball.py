@@ -78,9 +78,12 @@ def test_a_limit_keeps_whole_neighbourhoods(study, network):
 
     newcomers = [network.add("new1"), network.add("new2")]
     for newcomer in newcomers:
-        egos[0].follow(newcomer)
+        last_follow = egos[0].follow(newcomer)
     summary = study.collect()
     assert (summary.accounts, list(reasons(summary).values())) == (10, [missing.NO_ROOM])
+
+    egos[0].delete(last_follow)
+    assert study.collect().missing == []
 
     summary = study.collect(max_accounts=100)
     assert (summary.egos, summary.missing) == (4, [])

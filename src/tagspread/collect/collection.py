@@ -73,7 +73,7 @@ async def _collect(
             await fetch_originals(bluesky, ledger, tasks, counts)
         ledger.checkpoint()
         summary = _summarise(ledger, counts, failed)
-        has_reached_anyone = any(not account.missing for account in ledger.accounts())
+        has_reached_anyone = any(a.is_sampled and not a.missing for a in ledger.accounts())
     if not summary.egos and snowball.smallest_refused < math.inf:
         raise InputError(
             f"No seed's followees fit under max_accounts = {settings.collect.max_accounts}. Raise"

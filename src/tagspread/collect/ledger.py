@@ -162,6 +162,10 @@ class Ledger:
                 "replace into holdings values (?, ?)", [account.did, holdings.packed()]
             )
 
+    def forget_outsiders_faults(self) -> None:
+        """An account outside the sample is missing only for as long as a call still wants it."""
+        self._db.execute("update accounts set missing = null, detail = null where not is_sampled")
+
     def holdings(self, did: str) -> Holdings:
         content = self._column("select content from holdings where did = ?", did)
         return Holdings.unpacked(content[0]) if content else Holdings()

@@ -42,6 +42,7 @@ class Snowball:
 
     async def roll(self, seeds: Sequence[str]) -> None:
         """Bring the whole sample up to date."""
+        self._ledger.forget_outsiders_faults()
         candidates, considered = list(seeds), set(seeds)
         for wave in range(1, self._waves + 1):
             followees = await self._add_wave(f"Wave {wave}", await self._choose_egos(candidates))
