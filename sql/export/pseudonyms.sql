@@ -1,4 +1,4 @@
--- One row per id or topic to be replaced: 80 bits of HMAC-SHA-256 of `kind:original`.
+-- One row per id, topic or label to be replaced: 80 bits of HMAC-SHA-256 of `kind:original`.
 with originals as (
     select
         'user' as kind,
@@ -6,7 +6,7 @@ with originals as (
     from real_ids
     union all
     select
-        'topic' as kind,
+        kind,
         original
     from naming_topics
 ),

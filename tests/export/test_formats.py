@@ -13,7 +13,9 @@ from tagspread.dictionary import declared_tables
 from tagspread.errors import InputError
 from tagspread.export import exporting
 from tagspread.export.destination import Format
+from tagspread.export.table_files import Sheet, write_database
 from tagspread.spreadsheets import as_cell
+from tagspread.warehouse.database import Engine
 from tests.export.stub import stub_study
 
 HANDLES = ['=HYPERLINK("x")', "<b a='1'>&\"\x01", "\u202eمرحبا", "-2,\n3"]
@@ -37,6 +39,8 @@ ROWS = {
     "classifications": [
         {"user_id": "u2", "topic": TOPIC, "mechanism": "simple", "p_simple": 0.5, "p_complex": 0.3}
     ],
+    "posts": [{"post_id": str(n), "author_id": f"u{n}"} for n in range(3)],
+    "topic_posts": [{"post_id": "1", "topic": "other"}, {"post_id": "2", "topic": TOPIC}],
     "node_rankings": [{"user_id": "u1", "dce": -0.5, "contingency_set": [{"user_id": "u'2"}]}],
 }
 
@@ -93,6 +97,31 @@ def test_one_table_with_a_suffix_is_one_file(study, tmp_path):
     assert len(read_csv(tmp_path / "users.csv")) == 4
 
 
+@pytest.mark.parametrize("pseudonymise", [False, True])
+def test_topic_keeps_only_its_own_rows_and_posts(study, tmp_path, pseudonymise):
+    export(study, tmp_path, Format.CSV, topic=["#Other"], pseudonymise=pseudonymise)
+    assert [row["topic"] for row in read_csv(tmp_path / "adoptions.csv")] == ["other"]
+    assert len(read_csv(tmp_path / "posts.csv")) == 1
+    assert read_csv(tmp_path / "stimuli.csv") == []
+    assert not (tmp_path / "users.csv").exists()
+
+
+def test_every_block_of_a_list_column_stores_an_element_as_duckdb_1_0_needs(tmp_path):
+    path, rows = tmp_path / "lists.duckdb", 250_000
+    described = {"table_description": "", "description": ""}
+    columns = [described | {"column_name": "empty", "data_type": "VARCHAR[]"}]
+    with Engine().connect() as db:
+        db.define("lists", f"select range as n, []::varchar[] as empty from range({rows})")
+        write_database(db, [Sheet("lists", columns)], path)
+    with duckdb.connect(path, read_only=True) as connection:
+        assert connection.sql("from lists").fetchall() == [(n, []) for n in range(rows)]
+        blocks = connection.sql(
+            "select sum(count) filter (segment_type = 'VARCHAR') > 0"
+            " from pragma_storage_info('lists') group by row_group_id"
+        )
+        assert blocks.fetchall() == [(True,)] * 3
+
+
 def test_gexf_has_every_adopter_and_the_chance_of_each_parent(study, tmp_path):
     export(study, tmp_path / "cascade.gexf", topic=[f"#{TOPIC}"])
     graph = nx.read_gexf(tmp_path / "cascade.gexf")
@@ -141,7 +170,9 @@ def test_export_that_is_interrupted_leaves_nothing(study, tmp_path, monkeypatch)
     [
         ("out.xlsx", {}, "no format"),
         ("out", {"table": ["topcis"]}, "no current table topcis"),
-        ("out", {"topic": ["other"]}, "--topic chooses cascades"),
+        ("out", {"topic": ["other"], "table": ["users"]}, "users has no rows by topic"),
+        ("out", {"topic": ["a.org"]}, "Nobody adopted a.org"),
+        ("out.gexf", {"table": ["users"]}, "GEXF holds cascades"),
         ("out.gexf", {"topic": ["absent"]}, "Nobody adopted #absent"),
     ],
 )

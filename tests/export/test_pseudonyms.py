@@ -157,6 +157,24 @@ def test_exports_share_pseudonyms_only_if_they_share_a_key_file(study, shared, t
     assert stat.S_IMODE((shared.parent / "key").stat().st_mode) == 0o600
 
 
+def test_topics_that_may_name_someone_in_any_way_are_renamed(tmp_path):
+    handles = ["bob.jones", "ann_li@mastodon.social", "rene-roy.bsky.social", "kim"]
+    naming = [
+        *("free_bob_jones", "freebobjones", "goannli", "rené_roy_2024", "*bobjones*", "free_kim"),
+        *("https://x.com/a/status/1", "smith.house.gov", "nancy smith", '"smith"', "991"),
+    ]
+    plain = ["kimchi", "jones", "*iran*", "Item-1", "kept.org"]
+    rows = {
+        "users": [{"user_id": f"u{n}", "handle": handle} for n, handle in enumerate(handles)],
+        "posts": [{"post_id": "991"}],
+        "adoptions": [{"user_id": "u0", "topic": topic} for topic in naming + plain],
+    }
+    export(stub_study(tmp_path / "study", rows), tmp_path / "out", keep_topic=["www.Kept.org"])
+    topics = set(values(tmp_path / "out", "adoptions", "topic"))
+    assert len(topics) == len(naming + plain)
+    assert {topic for topic in topics if not topic.startswith("topic_")} == set(plain)
+
+
 @pytest.mark.parametrize("content", ["", "correct horse battery staple", "0" * 64])
 def test_guessable_key_is_refused(study, tmp_path, content):
     (tmp_path / "key").write_text(content)
@@ -170,7 +188,9 @@ def test_key_cannot_be_kept_inside_the_export(study, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("table", ["rejected_records", "input_files", "unknown"])
+@pytest.mark.parametrize(
+    "table", ["rejected_records", "input_files", "post_links", "user_attributes", "unknown"]
+)
 def test_table_that_is_all_about_the_input_or_unknown_is_refused(study, tmp_path, table):
     with pytest.raises(InputError, match="cannot be pseudonymised"):
         export(study, tmp_path / "out", pseudonymise=True, table=[table])

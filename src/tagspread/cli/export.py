@@ -23,7 +23,11 @@ def export(
     ] = None,
     topic: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="For GEXF: this cascade, in place of the ten largest."),
+        typer.Option(
+            metavar="NAME",
+            help="Only this topic's rows, or in GEXF its cascade in place of the ten largest."
+            " Can be repeated.",
+        ),
     ] = None,
     pseudonymise: Annotated[
         bool,
@@ -44,7 +48,8 @@ def export(
     keep_topic: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="NAME", help="Pseudonymise, but keep this name if it spells a handle."
+            metavar="NAME",
+            help="Pseudonymise, but keep this topic's name even if it may name someone.",
         ),
     ] = None,
 ) -> None:
@@ -56,26 +61,24 @@ def export(
     from tagspread.export.exporting import export_study
     from tagspread.export.keys import kept_key, new_key
     from tagspread.export.pseudonyms import Pseudonyms
-    from tagspread.settings.section import topic_key
 
     opened, file_format, pseudonyms = open_study(study), file_format or Format.of(out), None
     if key and key.resolve().is_relative_to(out.resolve()):
         raise InputError(f"{key} would be part of the export. Keep the key somewhere else.")
     if pseudonymise or key or keep_topic:
-        kept_topics = [topic_key(name) for name in keep_topic or ()]
-        pseudonyms = Pseudonyms(kept_key(key) if key else new_key(), kept_topics)
+        pseudonyms = Pseudonyms(kept_key(key) if key else new_key(), keep_topic or ())
     tables, renamed_topics = export_study(
         opened,
         out,
         file_format,
         tables=table or (),
-        topics=[topic_key(name) for name in topic or ()],
+        topics=topic or (),
         pseudonyms=pseudonyms,
     )
     what = f"{len(tables)} tables" if len(tables) > 1 else "".join(tables) or "the cascades"
     print(f"Wrote {what} to {out}{', with pseudonyms' if pseudonyms else ''}.")
     if renamed_topics:
         print(
-            f"Topics renamed because they spell a handle: {len(renamed_topics):,}, such as"
+            f"Topics renamed because they may name someone: {len(renamed_topics):,}, such as"
             f" {printable(', '.join(renamed_topics[:10]))}. --keep-topic keeps a name."
         )

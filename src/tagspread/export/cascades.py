@@ -9,6 +9,7 @@ import networkx as nx
 
 from tagspread.errors import InputError
 from tagspread.report.style import MECHANISM_COLOURS
+from tagspread.settings.section import topic_label
 from tagspread.spreadsheets import as_cell
 from tagspread.warehouse.database import Database
 
@@ -18,7 +19,7 @@ NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def write_cascades(db: Database, topics: Sequence[str], path: Path, *, named: bool) -> None:
-    """The topics, or else the largest, each as its own part of one graph."""
+    """Write one graph in which each topic is a separate part. By default, take the largest."""
     db.view("export/handles" if named else "export/no_handles", "labels")
     largest = db.fetch("export/largest_cascades", most=LARGEST_TOPICS)["topic"].to_pylist()
     graph: nx.DiGraph[int] = nx.DiGraph()
@@ -32,7 +33,8 @@ def _add_cascade(db: Database, graph: "nx.DiGraph[int]", topic: str) -> None:
     users = db.fetch("export/cascade_nodes").to_pylist()
     if not users:
         raise InputError(
-            f"Nobody adopted #{topic}, or it spells a handle and --keep-topic does not name it."
+            f"{topic_label(topic)} may name someone, so it has a pseudonym. Add --keep-topic to"
+            " export its cascade under this name."
         )
     first = len(graph)
     graph.add_nodes_from((first + user.pop("turn"), _attributes(user)) for user in users)
@@ -46,7 +48,7 @@ def _add_cascade(db: Database, graph: "nx.DiGraph[int]", topic: str) -> None:
 
 
 def _attributes(user: dict[str, Any]) -> dict[str, Any]:
-    """Text is defused as in CSV, since Gephi's tables go on to spreadsheets."""
+    """A node's attributes. Gephi's tables go on to spreadsheets, so no text may be a formula."""
     colour = MECHANISM_COLOURS[user["mechanism"] or "undetermined"]
     known = {
         name: as_cell(NOT_IN_XML.sub("\ufffd", value)) if isinstance(value, str) else value

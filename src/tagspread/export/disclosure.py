@@ -1,4 +1,4 @@
-"""What a pseudonymised export does with each column. Whatever is not known here stays out."""
+"""What a pseudonymised export does with each column. A column that is not known here stays out."""
 
 from enum import Enum, auto
 
@@ -6,6 +6,8 @@ from tagspread.warehouse.declaration import Column, Table
 
 PLAIN_TYPES = {"boolean", "integer", "bigint", "float", "double", "date", "timestamptz"}
 TOPIC_COLUMNS = {"topic", "tag", "scope"}
+# The names that a researcher gave to groups of users and to categories of topic.
+LABEL_COLUMNS = {"attribute", "value", "first", "second", "category"}
 # These hold only numbers or the program's own words: the first in any table, the rest in one.
 HARMLESS = {
     *("mechanism", "found", "verdict", "network", "strategy", "run_id"),
@@ -39,14 +41,17 @@ REVEALING = {"sha256", "fingerprint", "file", "graph", "history"}
 
 
 class Treatment(Enum):
+    """A user id always gets a pseudonym. A topic or a label gets one if it may name someone."""
+
     KEEP = auto()
     PSEUDONYM = auto()
     TOPIC = auto()
+    LABEL = auto()
     LEAVE_OUT = auto()
 
 
 def treatment(table: Table, column: Column) -> Treatment | None:
-    """None for a column that nobody has judged yet."""
+    """What to do with a column, or None if no rule covers it."""
     kind = column.type.lower()
     if column.holds == "user" and kind == "varchar":
         return Treatment.PSEUDONYM
@@ -54,13 +59,17 @@ def treatment(table: Table, column: Column) -> Treatment | None:
         return Treatment.LEAVE_OUT
     if column.name in TOPIC_COLUMNS and kind == "varchar":
         return Treatment.TOPIC
+    if column.name in LABEL_COLUMNS and kind == "varchar":
+        # A few attributes together can single out a user, so only those of groups go out.
+        is_about_users = any(other.holds == "user" for other in table.columns)
+        return Treatment.LEAVE_OUT if is_about_users else Treatment.LABEL
     if kind in PLAIN_TYPES or HARMLESS & {column.name, f"{table.name}.{column.name}"}:
         return Treatment.KEEP
     return None
 
 
 def disclosed(table: Table) -> dict[str, Treatment]:
-    """The columns that go out. None do if the rows would mean nothing without the others."""
+    """The columns that are exported. There are none if the rows would lose their meaning."""
     judged = {column.name: treatment(table, column) for column in table.columns}
     kept: dict[str, Treatment] = {
         name: how for name, how in judged.items() if how and how is not Treatment.LEAVE_OUT
