@@ -12,6 +12,7 @@ from tagspread.ingest.tables import (
     POST_TAGS,
     POSTS,
     REJECTED_RECORDS,
+    REPOST_PARENTS,
     USER_ATTRIBUTES,
     USERS,
 )
@@ -22,6 +23,7 @@ from tagspread.ingest.tables import (
         POSTS,
         POST_TAGS,
         POST_LINKS,
+        REPOST_PARENTS,
         FOLLOWS,
         USERS,
         USER_ATTRIBUTES,
@@ -31,6 +33,7 @@ from tagspread.ingest.tables import (
         DATA_FITNESS,
     ],
     settings=["inputs"],
+    uses=["collect.__init__", "collect.records", "collect.repository"],
     watches=inputs_version,
 )
 def ingest(build: Build) -> None:

@@ -5,7 +5,7 @@ with
 written as (
     select
         post_id,
-        unnest(coalesce(hashtags, uncut_tags(null, text))) as hashtag
+        unnest(coalesce(hashtags, uncut_tags(tags_in(text), text))) as hashtag
     from posts
 ),
 

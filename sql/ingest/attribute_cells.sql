@@ -1,8 +1,9 @@
--- One row per cell of the tables of users. A row is about its id, or else its handle.
+-- One row per cell of the tables of users, with the id and the handle in its row.
 select
     path,
     line,
-    coalesce(exact_id(user_id, false), filled(handle)) as account,
+    exact_id(user_id, false) as user_id,
+    plain_handle(filled(handle)) as handle,
     attribute,
     filled(value) as value
 from user_tables

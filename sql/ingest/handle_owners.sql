@@ -1,11 +1,18 @@
 -- One row per handle that means one user: the id seen with it, or else the author of that name.
-with paired as (
+with names as (
     select
-        lower(handle) as handle_key,
-        case when count(distinct user_id) = 1 then min(user_id) end as user_id,
-        true as is_paired
+        user_id,
+        unnest(list_distinct([lower(handle), lower(address)])) as handle_key
     from sightings
     where pairs_id_with_handle
+),
+
+paired as (
+    select
+        handle_key,
+        case when count(distinct user_id) = 1 then min(user_id) end as user_id,
+        true as is_paired
+    from names
     group by all
 )
 

@@ -2,9 +2,9 @@
 -- well be other posts, so each is numbered.
 select
     place,
-    line,
+    position,
     row_number() over (
-        partition by place, content_id(author_id, posted_at, text, tags) order by line
+        partition by place, content_id(author_id, posted_at, text, tags) order by position
     ) as occurrence
 from written_posts
 where post_id is null and (date_only or is_event)

@@ -1,10 +1,9 @@
 -- One row per cell of the tables of users, with the account that its row is about, if any.
 with resolved as (
     select
-        cells.*,
-        coalesce(respellings.user_id, cells.account) as user_id
+        cells.* replace (coalesce(respellings.user_id, cells.user_id, cells.handle) as user_id)
     from attribute_cells as cells
-    left join respellings on cells.account = respellings.spelling
+    left join respellings on coalesce(cells.user_id, cells.handle) = respellings.spelling
 ),
 
 known as (

@@ -3,7 +3,7 @@ select
     if(kind = 'repost', reposted_post_id, post_id) as post_id,
     if(kind = 'repost', reposted_author_id, author_id) as author_id,
     tags,
-    coalesce(links, links_in(text)) as links
+    links
 from sound_posts
 where kind <> 'repost' or has_original
 union all

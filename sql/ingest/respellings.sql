@@ -10,7 +10,7 @@ with written as (
     union
     select unnest($names::varchar[])
     union
-    select account from attribute_cells
+    select coalesce(user_id, handle) from attribute_cells
 )
 
 select

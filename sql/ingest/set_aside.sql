@@ -10,6 +10,7 @@ union all
 select
     place,
     line,
-    'another author''s post has the same id' as reason
+    'another post has the same id; if the ids only number the rows, set post_id = "" under'
+    || ' [inputs.columns]' as reason
 from repeated_posts
 where fate = 'clash'

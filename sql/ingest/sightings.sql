@@ -3,36 +3,43 @@ with seen as (
     select
         author_id,
         handle,
+        address,
         posted_at,
         true as is_author
     from written_posts
-    union all
+    union all by name
     select
-        reposted_author_id,
-        reposted_handle,
-        null as posted_at,
-        false as is_author
+        reposted_author_id as author_id,
+        reposted_handle as handle
     from written_posts
     where reposted_author_id is not null
-    union all
+    union all by name
     select
         author_id,
         handle,
-        null as posted_at,
-        false as is_author
+        address,
+        posted_at
     from cached_items
     where
-        item in ('account', 'author')
+        item in ('account', 'author', 'notice')
         and handle is not null
+        and author_id is not null
         and source in (select source from sources)
+    union all by name
+    select distinct
+        user_id as author_id,
+        handle
+    from attribute_cells
+    where user_id is not null and handle is not null
 )
 
 select
     author_id as user_id,
     handle,
+    address,
     -- Otherwise the handle only stands in for an id.
     coalesce(ltrim(author_id, '@') <> handle, false) as pairs_id_with_handle,
-    bool_or(is_author) as is_author,
+    coalesce(bool_or(is_author), false) as is_author,
     max(posted_at) as last_seen_at
 from seen
-group by author_id, handle
+group by author_id, handle, address

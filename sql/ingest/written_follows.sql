@@ -7,12 +7,16 @@ with listed as (
         items.follower_id,
         items.followee_id,
         in_order(sources.month_first, items.month_first_at, items.posted_at) as followed_at,
-        in_order(sources.month_first, items.month_first_ended_at, items.ended_at) as unfollowed_at,
+        coalesce(
+            unfollows.ended_at,
+            in_order(sources.month_first, items.month_first_ended_at, items.ended_at)
+        ) as unfollowed_at,
         items.author_id as account_id,
         coalesce(items.owner_id, sources.owner_id) as owner,
         coalesce(items.lists_followers, sources.lists_followers) as inward
     from cached_items as items
     inner join sources on items.source = sources.source
+    left join unfollows on items.post_id = unfollows.post_id
     where items.item in ('follow', 'account') and sources.gives_follows
 )
 

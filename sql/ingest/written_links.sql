@@ -15,7 +15,7 @@ from inherited
 union all
 select
     accepted_posts.post_id,
-    unnest(coalesce(accepted_posts.links, links_in(accepted_posts.text))) as link
+    unnest(accepted_posts.links) as link
 from accepted_posts
 anti join inherited on accepted_posts.post_id = inherited.post_id
 where $wanted

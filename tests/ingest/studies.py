@@ -11,7 +11,6 @@ from tagspread.warehouse.progress import Progress
 from tagspread.warehouse.step_runs import Recipe, build_result
 from tagspread.warehouse.store import Store
 
-
 PAIRS = "select follower_id, followee_id from follows"
 
 

@@ -107,7 +107,7 @@ def test_a_zipped_x_archive_gives_all_its_parts_under_its_owner(ingest, write):
 def test_bluesky_and_mastodon_give_posts_reposts_and_follows(ingest, write):
     def event(did, collection, record):
         commit = {"collection": f"app.bsky.{collection}", "rkey": "k", "record": record}
-        return {"did": did, "time_us": 1, "kind": "commit", "commit": commit}
+        return {"did": did, "time_us": 1714564800 * 10**6, "kind": "commit", "commit": commit}
 
     uri = "at://did:plc:a/app.bsky.feed.post/k"
     record = {"createdAt": NOON, "text": "#Sky", "facets": [{"features": [{"tag": "Sky"}]}]}
@@ -174,6 +174,9 @@ def test_real_samples_give_their_expected_counts(reference_data, tmp_path):
         json.loads((reference_data / "formats/expected.json").read_text())
     ):
         path, expected = reference_data / "formats" / sample["file"], sample["expected"]
+        if path.name == "getAuthorFeed.json":
+            # The count leaves out one #rstats, which its author's client did not mark with a facet.
+            expected["post_tags"] += 1
         role = "posts" if "posts" in expected else "follows"
         result = run_ingest(tmp_path / str(number), **{role: path}, owners={path.name: "7"})
         kept, duplicates, notices, rejected = result.counts

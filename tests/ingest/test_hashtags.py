@@ -5,6 +5,7 @@ import unicodedata
 from itertools import takewhile
 
 import pytest
+import yaml
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -12,24 +13,36 @@ from tagspread.ingest.parsing import add_rules
 from tagspread.warehouse.database import Engine
 from tests.ingest.studies import table
 
-PIECES = [*"##＃＃ _&…'.-1٣aBéΣσİж日ि\u0301\n😀", "&amp;", "&#39;", "&eacute;", "&lt;"]
+JOINERS = "_\u200c\u200d\ua67e\u05be\u05f3\u05f4～〜゛゜゠・〃\u0f0b\u0f0c·"
+PIECES = [
+    *"##＃＃ _&…'.-1٣aBéΣσİж日ि\u0301\n😀\u200c·・",
+    "&amp;",
+    "&#39;",
+    "&eacute;",
+    "&lt;",
+    "://",
+]
 
 
 def is_a(character, *categories):
     return unicodedata.category(character).startswith(categories)
 
 
+def is_in_tags(character):
+    return character in JOINERS or is_a(character, "L", "M", "Nd")
+
+
 def plain_tags(text, is_repost):
-    text, tags, last_end = html.unescape(text), set(), None
+    text, tags = html.unescape(text), set()
     for start, mark in enumerate(text):
         before = text[start - 1] if start else " "
-        if mark not in "#＃" or before in "_&" or is_a(before, "L", "Nd") or start == last_end:
+        if mark not in "#＃" or before == "&" or is_in_tags(before):
             continue
-        tag = "".join(takewhile(lambda c: c == "_" or is_a(c, "L", "M", "Nd"), text[start + 1 :]))
-        if any(is_a(letter, "L") for letter in tag):
-            last_end = start + 1 + len(tag)
-            if not (is_repost and text.startswith("…", last_end)):
-                tags.add(unicodedata.normalize("NFC", tag.replace("İ", "i").lower()))
+        tag = "".join(takewhile(is_in_tags, text[start + 1 :]))
+        false_ends = ("#", "＃", "://", *["…"] * is_repost)
+        is_whole = not text.startswith(false_ends, start + 1 + len(tag))
+        if is_whole and any(is_a(letter, "L", "M") for letter in tag):
+            tags.add(unicodedata.normalize("NFC", tag.replace("İ", "i").lower()))
     return tags
 
 
@@ -51,7 +64,7 @@ def test_tags_in_text_follow_the_rules(rules, texts):
         with texts as (select unescaped(unnest($texts)) as text)
         select
             [tag_key(tag) for tag in tags_in(text)],
-            [tag_key(tag) for tag in uncut_tags(null::varchar[], text)]
+            [tag_key(tag) for tag in uncut_tags(tags_in(text), text)]
         from texts
         """,
         {"texts": texts},
@@ -59,6 +72,29 @@ def test_tags_in_text_follow_the_rules(rules, texts):
     for text, (in_post, in_repost) in zip(texts, found, strict=True):
         assert set(in_post) == plain_tags(text, is_repost=False), text
         assert set(in_repost) == plain_tags(text, is_repost=True), text
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ("see https://example.org/guide/#setup #yes", ["yes"]),
+        ("example.com/#no and this/#that", ["that"]),
+        ("http://t.co/abc,#after", ["after"]),
+        ("#\ufe0f\u20e3ring ✌\ufe0f#peace", ["peace"]),
+        ("#one#two #three", ["three"]),
+        ("#col·lecció #ソラ・ウミ", ["col·lecció", "ソラ・ウミ"]),
+    ],
+)
+def test_links_and_emoji_give_no_tags_and_joiners_do_not_cut_one(rules, text, tags):
+    assert rules.execute("select tags_in($text)", {"text": text}).fetchone() == (tags,)
+
+
+def test_every_conformance_case_of_twitter_text_passes(rules, reference_data):
+    tests = yaml.safe_load((reference_data / "twitter_text/extract.yml").read_text())["tests"]
+    cases = tests["hashtags"] + tests["hashtags_from_astral"]
+    texts = {"texts": [case["text"] for case in cases]}
+    found = rules.execute("select tags_in(text) from unnest($texts) as t (text)", texts).fetchall()
+    assert [tags for (tags,) in found] == [case["expected"] for case in cases]
 
 
 def test_a_repost_has_the_tags_of_an_original_anywhere_in_the_input(ingest, write):

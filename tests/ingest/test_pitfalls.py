@@ -86,7 +86,7 @@ def test_a_post_in_several_files_is_one_post_whatever_their_order(ingest, write)
 def test_row_numbers_that_pass_for_ids_do_not_merge_different_posts(ingest, write):
     for author in (1, 2):
         write(f"in/{author}.csv", table(*(f"{n},{author},2024-05-01 10:0{n},x" for n in range(9))))
-    with pytest.raises(InputError, match="another author's post has the same id"):
+    with pytest.raises(InputError, match=r"another post has the same id.*post_id = "):
         ingest("in")
     assert ingest("in", columns={"post_id": ""}).counts == (18, 0, 0, 0)
 

@@ -4,7 +4,7 @@ with profiles as (
         *,
         parsed(json, '{
             "id": "varchar", "id_str": "varchar",
-            "acct": "varchar", "username": "varchar", "screen_name": "varchar"
+            "acct": "varchar", "username": "varchar", "screen_name": "varchar", "url": "varchar"
         }') as profile,
         regexp_extract(about, '/users/(\d+)/(following|followers)', ['owner', 'list']) as request
     from records
@@ -17,6 +17,7 @@ select
     'account' as item,
     coalesce(profile.id_str, profile.id) as author_id,
     coalesce(profile.acct, profile.username, profile.screen_name) as handle,
+    full_address(profile.acct, profile.url) as address,
     nullif(request.owner, '') as owner_id,
     nullif(request.list, '') = 'followers' as lists_followers
 from profiles

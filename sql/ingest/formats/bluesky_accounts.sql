@@ -12,7 +12,7 @@ select
     json,
     'account' as item,
     profile.did as author_id,
-    nullif(profile.handle, 'handle.invalid') as handle,
+    profile.handle,
     about ->> 'did' as owner_id,
     part = 'follower' as lists_followers
 from profiles

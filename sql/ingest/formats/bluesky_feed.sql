@@ -5,7 +5,7 @@ with entries as (
         parsed(json, '{
             "post": "json",
             "reason": {
-                "uri": "varchar", "indexedAt": "varchar",
+                "uri": "varchar", "indexedAt": "varchar", "indexed_at": "varchar",
                 "by": {"did": "varchar", "handle": "varchar"}
             }
         }') as entry
@@ -16,14 +16,10 @@ views as (
     select
         *,
         entry.reason,
-        parsed(coalesce(entry.post::varchar, json), '{
+        parsed(coalesce(entry.post::varchar, json), bluesky_shape('{
             "uri": "varchar", "author": {"did": "varchar", "handle": "varchar"},
-            "record": {
-                "createdAt": "varchar", "text": "varchar",
-                "facets": [{"features": [{"tag": "varchar"}]}], "tags": ["varchar"],
-                "reply": {"parent": {"uri": "varchar"}}, "embed": {"record": "json"}
-            }
-        }') as post,
+            "indexedAt": "varchar", "indexed_at": "varchar", "record": RECORD
+        }')) as post,
         unnest(if(entry.reason.by is null, [false], [false, true])) as is_repost
     from entries
 )
@@ -37,8 +33,18 @@ select
     if(is_repost, coalesce(reason.uri, reason.by.did || '/repost/' || post.uri), post.uri)
         as post_id,
     if(is_repost, reason.by.did, post.author.did) as author_id,
-    nullif(if(is_repost, reason.by.handle, post.author.handle), 'handle.invalid') as handle,
-    if(is_repost, reason.indexedat, post.record.createdat) as posted_at,
+    if(is_repost, reason.by.handle, post.author.handle) as handle,
+    case
+        when is_repost then coalesce(reason.indexedat, reason.indexed_at)
+        else coalesce(post.record.createdat, post.record.created_at)
+    end as posted_at,
+    case when not is_repost then coalesce(post.indexedat, post.indexed_at) end as seen_at,
+    case
+        when machine_instant(seen_at) - machine_instant(posted_at) > backdating_margin()
+            then 'posts are dated more than a day before Bluesky first saw them, so their times'
+            || ' may be false.'
+    end as remark,
+    bluesky_links(post.record) as links,
     post.record.text,
     bluesky_tags(post.record) as tags,
     post.record.reply is not null as is_reply,

@@ -2,6 +2,7 @@
 select
     source,
     line,
+    position,
     fault,
     if(trim(concat(author_id, handle, posted_at, records.item)) = '', 'notice', 'post') as item,
     true as lacks_post_id,

@@ -4,7 +4,8 @@ with statuses as (
         *,
         parsed(json, '{
             "id": "varchar", "created_at": "varchar", "in_reply_to_id": "varchar",
-            "account": {"id": "varchar", "acct": "varchar"}, "quote": {"state": "varchar"},
+            "account": {"id": "varchar", "acct": "varchar", "url": "varchar"},
+            "quote": {"state": "varchar"},
             "content": "varchar", "tags": [{"name": "varchar"}],
             "reblog": {
                 "id": "varchar", "account": {"id": "varchar", "acct": "varchar"},
@@ -22,13 +23,10 @@ select
     status.id as post_id,
     status.account.id as author_id,
     status.account.acct as handle,
+    full_address(status.account.acct, status.account.url) as address,
     status.created_at as posted_at,
-    regexp_replace(
-        regexp_replace(
-            coalesce(status.reblog.content, status.content), '<br ?/?>|</p><p>', chr(10), 'g'
-        ),
-        '<[^>]*>', '', 'g'
-    ) as text,
+    without_html(coalesce(status.reblog.content, status.content)) as text,
+    links_in_html(coalesce(status.reblog.content, status.content)) as links,
     [tag.name for tag in status.tags] as tags,
     status.in_reply_to_id is not null as is_reply,
     status.quote is not null as is_quote,

@@ -24,6 +24,7 @@ with cells as (
 select
     source,
     line,
+    position,
     fault,
     case
         when posted_at is not null then 'post'

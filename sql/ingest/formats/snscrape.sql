@@ -33,6 +33,12 @@ select
     coalesce(tweet.rawcontent, tweet.content) as text,
     -- Null stands for none, but early versions did not give hashtags at all.
     coalesce(tweet.hashtags, case when contains(json, '"hashtags"') then [] end) as tags,
+    coalesce(
+        links_at(json, '$.retweetedTweet.links[*].url'),
+        links_at(json, '$.retweetedTweet.outlinks[*]'),
+        links_at(json, '$.links[*].url'),
+        links_at(json, '$.outlinks[*]')
+    ) as links,
     tweet.inreplytotweetid is not null as is_reply,
     tweet.quotedtweet is not null as is_quote,
     original.id as reposted_post_id,

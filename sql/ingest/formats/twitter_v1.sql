@@ -8,6 +8,7 @@ with tweets as (
             "id": "varchar", "id_str": "varchar", "created_at": "varchar",
             "user": {"id": "varchar", "id_str": "varchar", "screen_name": "varchar"},
             "in_reply_to_status_id": "double", "in_reply_to_status_id_str": "varchar",
+            "truncated": "boolean", "edit_history": {"initial_tweet_id": "varchar"},
             "is_quote_status": "boolean", "quoted_status_id_str": "varchar",
             "text": "varchar", "full_text": "varchar",
             "entities": {"hashtags": [{"text": "varchar"}]},
@@ -40,11 +41,21 @@ select
     json,
     'post' as item,
     coalesce(tweet.id_str, tweet.id) as post_id,
+    tweet.edit_history.initial_tweet_id as first_id,
     coalesce(tweet.user.id_str, tweet.user.id) as author_id,
     tweet.user.screen_name as handle,
     tweet.created_at as posted_at,
     v1_text(tweet) as text,
     v1_tags(tweet) as tags,
+    coalesce(
+        links_at(json, '$.retweeted_status.extended_tweet.entities.urls[*].expanded_url'),
+        links_at(json, '$.retweeted_status.entities.urls[*].expanded_url'),
+        links_at(json, '$.extended_tweet.entities.urls[*].expanded_url'),
+        links_at(json, '$.entities.urls[*].expanded_url'),
+        case when tweet.entities is not null then [] end
+    ) as links,
+    case when tweet.truncated and tweet.extended_tweet is null then if_cut_short(tweet.text) end
+        as remark,
     tweet.in_reply_to_status_id is not null
     or tweet.in_reply_to_status_id_str is not null as is_reply,
     tweet.is_quote_status or tweet.quoted_status_id_str is not null as is_quote,

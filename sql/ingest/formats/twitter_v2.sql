@@ -42,8 +42,8 @@ tweets as (
 linked as (
     select
         *,
-        [link.type for link in tweet.referenced_tweets] as links,
-        tweet.referenced_tweets[list_position(links, 'retweeted')] as original
+        [link.type for link in tweet.referenced_tweets] as relations,
+        tweet.referenced_tweets[list_position(relations, 'retweeted')] as original
     from tweets
 )
 
@@ -53,15 +53,19 @@ select
     json,
     part as item,
     case when part <> 'author' then tweet.id end as post_id,
+    tweet.edit_history_tweet_ids[1] as first_id,
     case when part = 'author' then tweet.id else tweet.author_id end as author_id,
     coalesce(tweet.author.username, tweet.username) as handle,
     case when part = 'post' then tweet.created_at end as posted_at,
     coalesce(tweet.note_tweet.text, tweet.text) as text,
     v2_tags(tweet) as tags,
-    list_contains(links, 'replied_to') as is_reply,
-    list_contains(links, 'quoted') as is_quote,
+    coalesce(v2_links(original), v2_links(tweet)) as links,
+    case when part = 'post' and tweet.note_tweet.text is null then if_cut_short(tweet.text) end
+        as remark,
+    list_contains(relations, 'replied_to') as is_reply,
+    list_contains(relations, 'quoted') as is_quote,
     -- Without `referenced_tweets` among the fields asked for, only the text shows a repost.
-    links is null and credited_in(tweet.text) is not null as is_repost,
+    relations is null and credited_in(tweet.text) is not null as is_repost,
     original.id as reposted_post_id,
     original.author_id as reposted_author_id,
     coalesce(original.author.username, credited_in(tweet.text)) as reposted_handle,

@@ -7,8 +7,9 @@ with tweets as (
         parsed(coalesce(parsed(json, '{"tweet": "varchar"}').tweet, json), '{
             "id_str": "varchar", "created_at": "varchar", "full_text": "varchar",
             "in_reply_to_status_id_str": "varchar",
+            "edit_info": {"edit": {"initialTweetId": "varchar"}},
             "entities": {
-                "hashtags": [{"text": "varchar"}],
+                "hashtags": [{"text": "varchar"}], "urls": [{"expanded_url": "varchar"}],
                 "user_mentions": [{"id_str": "varchar", "screen_name": "varchar"}]
             }
         }') as tweet
@@ -28,10 +29,12 @@ select
     json,
     'post' as item,
     tweet.id_str as post_id,
+    tweet.edit_info.edit.initialtweetid as first_id,
     true as lacks_author,
     tweet.created_at as posted_at,
     tweet.full_text as text,
     [hashtag.text for hashtag in tweet.entities.hashtags] as tags,
+    [link.expanded_url for link in tweet.entities.urls] as links,
     credited is not null as is_repost,
     tweet.in_reply_to_status_id_str is not null as is_reply,
     -- An account that no longer exists has the id -1.

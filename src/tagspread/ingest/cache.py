@@ -13,6 +13,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from tagspread.collect import COLLECTION_FOLDER
 from tagspread.ingest.discovery import InputFile
 from tagspread.ingest.parsing import ParsedSource, Rules, parse_files
 from tagspread.ingest.sources import MB
@@ -24,6 +25,8 @@ MANIFEST = "manifest.json"
 # An entry stays while any of its files does, so only small files share one.
 SMALL_FILE_BYTES = 16 * MB
 BATCH_BYTES = 512 * MB
+# An erasure from one collected file has its whole batch parsed again.
+COLLECTED_BATCH_BYTES = 8 * MB
 
 
 @dataclass(frozen=True)
@@ -48,8 +51,10 @@ class Parsed:
 def parse_new_files(build: Build, files: list[InputFile]) -> Parsed:
     """Bring the cache up to date with the files."""
     inputs = build.settings.inputs
-    rules = Rules(inputs.columns.model_dump(exclude_none=True), inputs.time_zone)
-    version = digest([code_version("ingest"), asdict(rules)])
+    rules = Rules(inputs.columns.model_dump(exclude_none=True), inputs.time_zone, inputs.links)
+    version = digest(
+        [code_version("ingest", "text", "collect.records", "collect.repository"), asdict(rules)]
+    )
     wanted = {
         digest([version, file.label, file.size, file.changed, file.roles, file.named]): file
         for file in files
@@ -85,12 +90,19 @@ def _tidy(cache: Path, wanted: Mapping[str, InputFile]) -> dict[str, list[Parsed
     known: dict[str, list[ParsedSource]] = {}
     for entry in sorted(cache.iterdir()):
         files = _files_in(entry)
-        if files.keys() & wanted.keys() and known.keys().isdisjoint(files):
+        is_used = files.keys() & wanted.keys() and known.keys().isdisjoint(files)
+        outdated = (source for key in files.keys() - wanted.keys() for source in files[key])
+        if is_used and not any(_is_collected(source["path"]) for source in outdated):
             known |= files
         else:
             (entry / MANIFEST).unlink(missing_ok=True)
             shutil.rmtree(entry)
     return known
+
+
+def _is_collected(label: str) -> bool:
+    """Whether tagspread collected the file. What it erases from one must leave the cache too."""
+    return label.startswith(f"{COLLECTION_FOLDER}/")
 
 
 def _files_in(entry: Path) -> dict[str, list[ParsedSource]]:
@@ -110,7 +122,7 @@ def _groups(files: Mapping[str, InputFile]) -> Iterator[dict[str, InputFile]]:
             yield {key: file}
             continue
         small[key], size = file, size + file.size
-        if size >= BATCH_BYTES:
+        if size >= (COLLECTED_BATCH_BYTES if _is_collected(file.label) else BATCH_BYTES):
             yield small
             small, size = {}, 0
     if small:

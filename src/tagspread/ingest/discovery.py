@@ -24,6 +24,7 @@ STUDY_CONTENTS = {
     CATALOGUE,
     f"{CATALOGUE}.wal",
     "report.html",
+    "replication.html",
 }
 # Hidden files, an open spreadsheet's lock, and what macOS adds to a zip.
 HIDDEN_PREFIXES = (".", "~$", "__MACOSX")

@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from tagspread.errors import InputError
 from tagspread.ingest.columns import recognise_table
-from tagspread.ingest.parsing import add_rules, items_of
+from tagspread.ingest.parsing import Rules, add_rules, items_of
 from tagspread.ingest.saved_cells import columns_found, rounded_id
 from tagspread.ingest.sources import Source
 from tagspread.warehouse.database import Engine
@@ -27,7 +27,7 @@ def read_edges(path: Path | str) -> pa.Table:
         )
     with Engine().connect() as db:
         add_rules(db)
-        with items_of(db, reading.format, {0: reading}, "UTC") as items:
+        with items_of(db, reading.format, {0: reading}, Rules({})) as items:
             db.define("items", items)
             edges = db.fetch("ingest/edges")
     for row in edges.filter(edges["reason"].is_valid()).slice(0, 1).to_pylist():

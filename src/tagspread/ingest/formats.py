@@ -63,6 +63,8 @@ ID_LIST = Format(
     needs_owner=True,
 )
 
+BLUESKY_REPOSITORY = Format("Bluesky repository", "bluesky_records", EITHER, ("uri value",))
+
 # The first that recognises a record is taken.
 JSON_FORMATS = (
     Format("snscrape", "snscrape", POSTS, ("date user.username id",)),
@@ -81,11 +83,30 @@ JSON_FORMATS = (
     Format("X archive posts", "x_archive_posts", POSTS, ("tweet.id_str tweet.full_text",)),
     Format("X archive long posts", "x_archive_long_posts", POSTS, ("noteTweet.core",)),
     Format("X archive posts, 2019", "x_archive_posts", POSTS, ("id_str full_text retweeted",)),
+    Format(
+        "X web pages, Zeeschuimer",
+        "twitter_web",
+        POSTS,
+        ("data.legacy.full_text", "data.tweet.legacy.full_text", "rest_id legacy.full_text"),
+    ),
+    Format("Gnip activities", "gnip_activities", POSTS, ("verb postedTime actor.id",)),
+    Format(
+        "Mastodon outbox",
+        "mastodon_outbox",
+        POSTS,
+        ("orderedItems.actor",),
+        parts={"$.orderedItems": "post"},
+    ),
     Format("Mastodon statuses", "mastodon_statuses", POSTS, ("account.acct created_at",)),
     Format("Bluesky feed", "bluesky_feed", POSTS, ("feed.post",), parts={"$.feed": "post"}),
     Format("Bluesky search", "bluesky_feed", POSTS, ("posts.record",), parts={"$.posts": "post"}),
     Format("Bluesky posts", "bluesky_feed", POSTS, ("post.record", "uri author.did record")),
-    Format("Bluesky Jetstream", "bluesky_records", EITHER, ("did time_us kind", "uri value.$type")),
+    Format(
+        "Bluesky Jetstream",
+        "bluesky_records",
+        EITHER,
+        ("did time_us kind", "payload.did payload.time", "uri value.$type", "uri value.py_type"),
+    ),
     Format(
         "Bluesky records",
         "bluesky_records",

@@ -53,6 +53,7 @@ def _open_items(build: Build, parsed: Parsed) -> None:
     db.register("sources", sources)
     _limit_memory(build, sum(sources["records"].to_pylist()))
     db.view("ingest/written_posts")
+    db.make("ingest/unfollows")
     db.view("ingest/written_follows")
 
 
@@ -65,11 +66,11 @@ def _limit_memory(build: Build, records: int) -> None:
 
 def _identify_accounts(build: Build) -> None:
     db, inputs = build.db, build.settings.inputs
+    db.register("user_tables", read_user_tables(find_inputs(inputs, build.root, ["users"])))
+    db.make("ingest/attribute_cells")
     db.make("ingest/sightings")
     db.make("ingest/handle_owners")
     refusals.refuse_unknown_owners(db, inputs)
-    db.register("user_tables", read_user_tables(find_inputs(inputs, build.root, ["users"])))
-    db.make("ingest/attribute_cells")
     db.make("ingest/respellings", names=[*inputs.egos, *inputs.exclude])
     db.make("ingest/excluded", names=inputs.exclude)
 
@@ -77,6 +78,7 @@ def _identify_accounts(build: Build) -> None:
 def _account_for_records(build: Build) -> None:
     db = build.db
     db.make("ingest/look_alikes")
+    db.make("ingest/versions")
     db.view("ingest/post_copies")
     db.make("ingest/repeated_ids")
     db.make("ingest/repeated_posts")
@@ -107,6 +109,7 @@ def _write_posts(build: Build, size: int) -> None:
     db.make("ingest/written_links", wanted=build.settings.inputs.links)
     db.register("normal_links", normal_links(db.fetch("ingest/distinct_links")["link"].to_pylist()))
     build.write_query(tables.POST_LINKS, "ingest/post_links")
+    build.write_query(tables.REPOST_PARENTS, "ingest/repost_parents")
     db.make("ingest/authors")
 
 

@@ -18,11 +18,14 @@ from tagspread.ingest import json_records
 from tagspread.ingest.columns import COLUMNS, Reading
 from tagspread.ingest.discovery import InputFile
 from tagspread.ingest.formats import Format
+from tagspread.ingest.garbled_text import ungarbled
 from tagspread.ingest.recognition import EMPTY, NOTICE_KEYS, UNRELATED_SUFFIX, recognise
 from tagspread.ingest.saved_cells import ROUNDED_ID, column_key, shown, with_columns
 from tagspread.ingest.sources import BLOCK_BYTES, Source
 from tagspread.warehouse.database import Database, Engine, sql_text
 
+# The files of macros, each after those that it uses.
+RULES = ("json", "ids", "times", "text", "hashtags", "links", "bluesky", "twitter")
 TABLE_SCHEMA = pa.schema({"line": pa.int64()} | dict.fromkeys(("fault", *COLUMNS), pa.string()))
 
 
@@ -51,6 +54,7 @@ class Rules:
 
     columns: Mapping[str, str]
     time_zone: str = "UTC"
+    reads_links: bool = False
 
 
 def parse_files(
@@ -72,7 +76,7 @@ def parse_files(
                 if isinstance(found, Reading):
                     readings[found.format][parsed[key][-1]["source"]] = found
         for number, (format, sources) in enumerate(readings.items()):
-            with items_of(db, format, sources, rules.time_zone) as items:
+            with items_of(db, format, sources, rules) as items:
                 db.connection.execute(
                     f"copy ({items}) to $path (format parquet, compression lz4_raw,"
                     " dictionary_size_limit 256, row_group_size_bytes '32MB')",
@@ -86,14 +90,14 @@ def parse_files(
 
 @contextmanager
 def items_of(
-    db: Database, format: Format, sources: Mapping[int, Reading], time_zone: str
+    db: Database, format: Format, sources: Mapping[int, Reading], rules: Rules
 ) -> Iterator[str]:
     """A SELECT of the sources' items, in no order. It streams the files, so it can be run once."""
     failures: list[InputError] = []
     schema = json_records.SCHEMA if format.signs else TABLE_SCHEMA
-    schema = schema.append(pa.field("source", pa.int64()))
+    schema = schema.append(pa.field("source", pa.int64())).append(pa.field("position", pa.int64()))
     stream = pa.RecordBatchReader.from_batches(schema, _gathered(sources, format, failures))
-    _prepare(db, format, time_zone)
+    _prepare(db, format, rules)
     db.register("lines", stream)
     db.define(
         "records", sql_text("ingest/page_parts") if format.parts else sql_text("ingest/whole_lines")
@@ -107,25 +111,27 @@ def items_of(
             raise failures[0]
 
 
-def _prepare(db: Database, format: Format, time_zone: str) -> None:
+def _prepare(db: Database, format: Format, rules: Rules) -> None:
     connection = db.connection
     variables = {
         "format": format.name,
         "paths": [format.about, *format.parts],
         "parts": list(format.parts.values()),
+        "reads_links": rules.reads_links,
         "rounded_id": ROUNDED_ID,
         "notice_keys": list(NOTICE_KEYS),
     }
     for name, value in variables.items():
         connection.execute(f"set variable {name} = $value", {"value": value})
-    connection.execute("set timezone = $zone", {"zone": time_zone})
+    connection.execute("set timezone = $zone", {"zone": rules.time_zone})
     connection.execute("set preserve_insertion_order = false")
 
 
 def add_rules(db: Database) -> None:
-    """Give the database the macros of `sql/ingest/rules.sql`."""
+    """Give the database the macros in `sql/ingest/rules/`."""
+    db.connection.create_function("ungarbled", ungarbled, ["varchar"], "varchar")
     db.connection.create_function("without_entities", html.unescape, ["varchar"], "varchar")
-    db.connection.execute(sql_text("ingest/rules"))
+    db.connection.execute("".join(sql_text(f"ingest/rules/{subject}") for subject in RULES))
 
 
 def _gathered(
@@ -133,13 +139,15 @@ def _gathered(
 ) -> Iterator[pa.RecordBatch]:
     """Small files are joined into full batches. DuckDB would garble an error, so it is held."""
     waiting: list[pa.RecordBatch] = []
-    size = 0
+    size = count = 0
     try:
         for source, reading in sources.items():
             for rows in reading.read():
                 size += rows.get_total_buffer_size()
                 rows = rows if format.signs else with_columns(rows, COLUMNS)
-                waiting += rows.append_column("source", [np.full(len(rows), source)]).to_batches()
+                rows = rows.append_column("source", [np.full(len(rows), source)])
+                positions, count = np.arange(count, count + len(rows)), count + len(rows)
+                waiting += rows.append_column("position", [positions]).to_batches()
                 if size >= BLOCK_BYTES // 2:
                     yield _joined(waiting)
                     waiting, size = [], 0

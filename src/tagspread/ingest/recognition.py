@@ -7,7 +7,8 @@ from functools import partial
 from tagspread.errors import InputError
 from tagspread.ingest import json_records
 from tagspread.ingest.columns import Reading, recognise_header, recognise_table
-from tagspread.ingest.formats import ID_LIST, JSON_FORMATS
+from tagspread.ingest.formats import BLUESKY_REPOSITORY, ID_LIST, JSON_FORMATS
+from tagspread.ingest.repositories import is_repository, read_repository
 from tagspread.ingest.saved_cells import (
     PARQUET_SUFFIXES,
     SHEET_SUFFIXES,
@@ -48,6 +49,8 @@ def recognise(
         return EMPTY
     if source.suffix in OTHER_ARCHIVE_SUFFIXES:
         return "this kind of archive is not opened. Unpack it"
+    if is_repository(source):
+        return Reading(BLUESKY_REPOSITORY, partial(read_repository, source))
     is_text = source.suffix not in (*PARQUET_SUFFIXES, *SHEET_SUFFIXES)
     if is_text and not any(block.strip() for block in _head_then_all(source)):
         return EMPTY

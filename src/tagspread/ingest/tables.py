@@ -57,6 +57,17 @@ POST_LINKS = Table(
     ),
 )
 
+REPOST_PARENTS = Table(
+    "repost_parents",
+    "One row per repost that was made from another repost. Only Bluesky's records say so.",
+    key=("post_id",),
+    columns=(
+        Column("post_id", "VARCHAR", "The repost.", holds="post"),
+        Column("via_post_id", "VARCHAR", "The repost that its author saw.", holds="post"),
+        Column("via_author_id", "VARCHAR", "Who made that repost.", holds="user"),
+    ),
+)
+
 FOLLOWS = Table(
     "follows",
     "One row per follow. A pair that was followed, dropped and followed again has a row for each"
