@@ -4,25 +4,35 @@ import os
 
 import dagster as dg
 
-from tagspread.assets import all_steps
 from tagspread.dagster_project.automation import daily_schedule, input_sensor
-from tagspread.dagster_project.jobs import study_definitions
+from tagspread.dagster_project.instance import DAILY_JOB
+from tagspread.dagster_project.jobs import papers_job, study_definitions
 from tagspread.dagster_project.resources import StudyResource
+from tagspread.errors import InputError
+from tagspread.settings import Settings
 from tagspread.settings.file import read_settings
-from tagspread.settings.operations import ScheduleSettings
-from tagspread.warehouse.store import DEFAULT_STUDY, STUDY_VARIABLE, Store
+from tagspread.warehouse.store import DEFAULT_STUDY, PAGES_VARIABLE, STUDY_VARIABLE, Store
 
 
 @dg.definitions
 def defs() -> dg.Definitions:
     """The study's assets, jobs, schedule and sensor."""
-    store = Store.at(os.environ.get(STUDY_VARIABLE, DEFAULT_STUDY))
-    exists = store.settings_file.exists()
-    schedule = read_settings(store.settings_file).schedule if exists else ScheduleSettings()
-    steps = all_steps()
+    path = Store.at(os.environ.get(STUDY_VARIABLE, DEFAULT_STUDY)).root
+    return definitions_of(StudyResource(path=str(path)))
+
+
+def definitions_of(study: StudyResource) -> dg.Definitions:
+    """All that Dagster shows of one study."""
+    store, steps = Store.at(study.path), study.steps()
+    try:
+        settings = read_settings(store.settings_file)
+    except (InputError, FileNotFoundError):  # The UI must come up, so that a run can say why.
+        settings = Settings()
     return dg.Definitions.merge(
-        study_definitions(steps, StudyResource(path=str(store.root))),
+        study_definitions(store, steps, study, pages_url=os.environ.get(PAGES_VARIABLE)),
         dg.Definitions(
-            schedules=[daily_schedule(schedule)], sensors=[input_sensor(store, steps, schedule)]
+            jobs=[papers_job(steps, study)],
+            schedules=[daily_schedule(settings.schedule, DAILY_JOB)],
+            sensors=[input_sensor(store, steps, settings.schedule)],
         ),
     )

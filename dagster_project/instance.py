@@ -1,16 +1,19 @@
 """The study's own Dagster instance, in which the UI finds every run, whoever started it."""
 
-from collections.abc import Mapping
+import shutil
+from pathlib import Path
 
 import dagster as dg
 
-from tagspread.assets.factory import DATA_VERSION_TAG
-from tagspread.dagster_project.run_logs import prune_runs
+from tagspread.settings import Settings
 from tagspread.warehouse.store import Store, commit
-from tagspread.warehouse.writer import Writer
 
-# Set on a run once it holds the study, as opposed to one that still waits for it.
-WRITER_TAG = ".dagster/tagspread_writer"
+DAILY_JOB = "update_study"
+COLLECTION_JOB = "collect_and_update"
+REPRODUCTION_JOB = "reproduce_papers"
+JOBS = (DAILY_JOB, COLLECTION_JOB, REPRODUCTION_JOB)
+# Set on a run once it holds the study. A re-execution inherits tags, so the value names the run.
+HOLDER_TAG = ".dagster/tagspread_writer"
 CONFIGURATION = """\
 telemetry:
   enabled: false
@@ -18,6 +21,10 @@ nux:
   enabled: false
 python_logs:
   python_log_level: INFO
+# Steps print nothing, and capturing their output would start further processes for each run.
+compute_logs:
+  module: dagster.core.storage.noop_compute_log_manager
+  class: NoOpComputeLogManager
 # Runs wait for the study's own lock. In a queue, a killed run would hold its place for ever.
 run_coordinator:
   module: dagster.core.run_coordinator
@@ -33,42 +40,46 @@ retention:
 """
 
 
-def open_instance(store: Store) -> dg.DagsterInstance:
-    """The instance, made on first use. The caller is the study's sole writer."""
-    if not store.dagster_home.exists():
+def home_of(store: Store, settings: Settings) -> Path:
+    """The folder of the study's instance."""
+    folder = settings.schedule.log_folder
+    return store.root / Path(folder).expanduser() / "dagster" if folder else store.dagster_home
+
+
+def open_instance(home: Path) -> dg.DagsterInstance:
+    """The instance in this folder, made on first use. The caller is the study's sole writer."""
+    if not home.exists():
         # Dagster cannot open databases whose creation was interrupted, so they are made aside.
-        draft = store.new_scratch()
+        draft = home.with_name(f"{home.name}.draft")
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(parents=True)
         (draft / "dagster.yaml").write_text(CONFIGURATION)
         dg.DagsterInstance.from_config(str(draft)).dispose()
-        commit(draft, store.dagster_home)
-    return dg.DagsterInstance.from_config(str(store.dagster_home))
+        commit(draft, home)
+    return dg.DagsterInstance.from_config(str(home))
 
 
-def prepare_run(instance: dg.DagsterInstance, run: dg.DagsterRun, writer: Writer) -> None:
-    """Bring the instance up to date for a run that has just got hold of the study."""
-    _fail_stopped_runs(instance)
-    instance.add_run_tags(run.run_id, {WRITER_TAG: "true"})
-    prune_runs(instance, writer)
-    for step in writer.steps:
-        if run.asset_selection is None or run.asset_selection & set(map(dg.AssetKey, step.outputs)):
-            observe(instance, writer.outside_versions(step))
+def mark_as_holding(instance: dg.DagsterInstance, run: dg.DagsterRun, store: Store) -> None:
+    """Note that this run has got hold of the study, and no longer waits for it."""
+    instance.add_run_tags(run.run_id, {HOLDER_TAG: _holder(run, store)})
 
 
-def observe(instance: dg.DagsterInstance, versions: Mapping[str, str]) -> None:
-    """Tell Dagster of changed files and settings, so that it marks the tables behind them."""
-    for name, version in versions.items():
-        key = dg.AssetKey(name)
-        last = instance.get_latest_materialization_event(key)
-        seen = last.asset_materialization if last else None
-        if seen is None or (seen.tags or {}).get(DATA_VERSION_TAG) != version:
-            # Dagster's staleness ignores observations of an asset that it cannot observe itself.
-            instance.report_runless_asset_event(
-                dg.AssetMaterialization(key, tags={DATA_VERSION_TAG: version})
-            )
+def holding_runs(instance: dg.DagsterInstance, store: Store) -> list[dg.DagsterRun]:
+    """The runs that have got hold of the study and, as far as Dagster knows, have not ended."""
+    going = dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING])
+    return [r for r in instance.get_runs(going) if r.tags.get(HOLDER_TAG) == _holder(r, store)]
 
 
-def _fail_stopped_runs(instance: dg.DagsterInstance) -> None:
-    """A run that held the study and still counts as going was killed, for the lock is ours now."""
-    going = dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED], tags={WRITER_TAG: "true"})
-    for run in instance.get_runs(going):
+def fail_stopped_runs(instance: dg.DagsterInstance, store: Store) -> None:
+    """The caller holds the study, so any other run that seems to hold it was killed."""
+    for run in holding_runs(instance, store):
         instance.report_run_failed(run, "The run was stopped before it ended.")
+
+
+def mark_as_done(instance: dg.DagsterInstance, run: dg.DagsterRun) -> None:
+    """Note that this run lets go of the study, which it does a moment before it ends."""
+    instance.add_run_tags(run.run_id, {HOLDER_TAG: "done"})
+
+
+def _holder(run: dg.DagsterRun, store: Store) -> str:
+    return f"{run.run_id} {store.root}"

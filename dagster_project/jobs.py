@@ -4,35 +4,46 @@ from collections.abc import Sequence
 
 import dagster as dg
 
-from tagspread.assets.factory import asset_of, outside_specs, provenance_specs
+from tagspread.dagster_project.graph import run_graph, study_assets
+from tagspread.dagster_project.instance import DAILY_JOB, REPRODUCTION_JOB
+from tagspread.dagster_project.specs import files_spec, history_specs, settings_spec
 from tagspread.warehouse.step import Step
-
-DAILY_JOB = "update_study"
-REPRODUCTION_JOB = "reproduce_papers"
+from tagspread.warehouse.store import Store
 
 
-def asset_keys(steps: Sequence[Step]) -> list[dg.AssetKey]:
-    """The keys of the steps' assets."""
-    return [dg.AssetKey(name) for step in steps for name in step.outputs]
+def study_definitions(
+    store: Store,
+    steps: Sequence[Step],
+    study: object,
+    collector: dg.AssetsDefinition | None = None,
+    pages_url: str | None = None,
+) -> dg.Definitions:
+    """The study's own pipeline, which the UI, the daemon and the command line all run.
 
-
-def study_definitions(steps: Sequence[Step], study: object) -> dg.Definitions:
-    """The same definitions serve the UI, the daemon and the command line."""
-    jobs = {
-        DAILY_JOB: ("From the collected files to the report.", True),
-        REPRODUCTION_JOB: ("The published experiments, which need no input files.", False),
-    }
+    `study` is the resource that holds the study, and `collector` makes its files if anything does.
+    """
+    daily = [step for step in steps if step.daily]
+    assets = study_assets(daily, pages_url)
+    about = f"Brings the study {store.root.name} up to date, from its files to its report."
     return dg.Definitions(
-        assets=[*map(asset_of, steps), *outside_specs(steps), *provenance_specs()],
-        jobs=[
-            dg.define_asset_job(
-                name,
-                dg.AssetSelection.assets(*asset_keys([s for s in steps if s.daily == daily])),
-                description=about,
-            )
-            for name, (about, daily) in jobs.items()
+        assets=[
+            collector or files_spec(store),
+            settings_spec(store),
+            assets,
+            *history_specs(step for step in daily if step.shows),
         ],
+        jobs=[dg.define_asset_job(DAILY_JOB, [assets], description=about)],
         resources={"study": study},
         # A process for each step would cost seconds each. Steps are parallel inside instead.
         executor=dg.in_process_executor,
+    )
+
+
+def papers_job(steps: Sequence[Step], study: object) -> dg.JobDefinition:
+    """The replications. They are no assets, so that "Materialize all" means the study alone."""
+    return run_graph("papers", [step for step in steps if not step.daily]).to_job(
+        REPRODUCTION_JOB,
+        "Runs the experiments of the published papers, which need no input files.",
+        resource_defs={"study": study},
+        executor_def=dg.in_process_executor,
     )

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from tagspread.assets import all_steps
 from tagspread.export.disclosure import disclosed
-from tagspread.provenance.tables import RUN_INPUTS, RUNS, TABLE_STATUS, TOPIC_HISTORY
+from tagspread.provenance.tables import PROVENANCE_TABLES
 from tagspread.settings import Settings
 from tagspread.warehouse.declaration import Table
 from tagspread.warehouse.step import in_order
@@ -36,7 +36,7 @@ def tables_page() -> str:
         if step.makes:
             stage = step.stage if step.daily else "`tagspread reproduce`"
             stages.setdefault(stage, []).extend(step.makes)
-    stages["provenance"] = [TABLE_STATUS, RUNS, RUN_INPUTS, TOPIC_HISTORY]
+    stages["provenance"] = list(PROVENANCE_TABLES)
     index = (
         (stage, ", ".join(f"[`{table.name}`](#{table.name})" for table in tables))
         for stage, tables in stages.items()

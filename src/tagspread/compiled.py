@@ -1,6 +1,7 @@
 """The one way in which kernels are compiled."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -14,4 +15,8 @@ def kernel(function: Function) -> Function:
     numba's cache notices a change only in the kernel's own file, so kernels that call each other
     belong in one module.
     """
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    compiler = partial(numba.njit, nogil=True, error_model="numpy")
+    try:
+        return cast(Function, compiler(cache=True)(function))
+    except RuntimeError:  # numba has found no folder that it may write to
+        return cast(Function, compiler(cache=False)(function))

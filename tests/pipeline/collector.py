@@ -3,7 +3,7 @@
 import numpy as np
 
 from tagspread import open_study
-from tagspread.warehouse.provenance import PROVENANCE_TABLES
+from tagspread.provenance.tables import PROVENANCE_TABLES
 
 USERS = 80
 SETTINGS = """

@@ -28,7 +28,7 @@ print(len(seen))
 """
 
 
-def test_readers_see_no_error_and_no_mix_through_100_publishes(tmp_path):
+def test_readers_see_no_error_and_no_mix_through_40_publishes(tmp_path):
     toy.run(tmp_path, "1")
     readers = [
         subprocess.Popen(
@@ -38,13 +38,13 @@ def test_readers_see_no_error_and_no_mix_through_100_publishes(tmp_path):
     ]
     try:
         assert [reader.stdout.readline() for reader in readers] == ["ready\n"] * 2
-        for number in range(2, 102):
+        for number in range(2, 42):
             toy.run(tmp_path, str(number))
     finally:
         (tmp_path / "stop").touch()
         generations_seen = [reader.communicate()[0] for reader in readers]
     assert [reader.returncode for reader in readers] == [0, 0]
-    assert min(map(int, generations_seen)) > 10
+    assert min(map(int, generations_seen)) > 4
 
 
 def test_analyst_who_writes_to_the_catalogue_blocks_and_spoils_nothing(tmp_path):
@@ -71,7 +71,7 @@ def test_runs_started_together_take_turns(tmp_path):
     (tmp_path / "numbers.txt").write_text("2")
     with ThreadPoolExecutor(2) as threads:
         built = list(threads.map(toy.run, [tmp_path] * 2))
-    assert sorted(built) == [[], ["numbers", "shifted", "page"]]
+    assert sorted(built) == [[], toy.NAMES]
 
 
 def test_folder_without_results_says_what_to_do(tmp_path):

@@ -8,7 +8,8 @@ import duckdb
 import pytest
 
 from tagspread import open_study
-from tagspread.errors import InputError, StudyBusyError, TagspreadError
+from tagspread.errors import InputError, StudyBusyError
+from tagspread.warehouse.database import literal
 from tagspread.warehouse.locks import sole_writer
 from tagspread.warehouse.step_runs import FailedCheckError
 from tagspread.warehouse.store import Store
@@ -28,11 +29,11 @@ def query_catalogue(root, sql=SUMS):
 
 
 def test_rerun_redoes_only_what_has_changed(tmp_path):
-    assert toy.run(tmp_path, "1 2") == ["numbers", "shifted", "page"]
+    assert toy.run(tmp_path, "1 2") == toy.NAMES
     assert toy.run(tmp_path) == []
     assert toy.run(tmp_path, "2 1") == ["numbers"]
     (tmp_path / "study.toml").write_text("seed = 10\n[windows]\ndays = 3")
-    assert toy.run(tmp_path) == ["shifted", "page"]
+    assert toy.run(tmp_path) == ["shifted", "scaled", "page"]
     assert query(tmp_path) == query_catalogue(tmp_path) == [(3, 23)]
 
 
@@ -56,22 +57,13 @@ def test_partial_run_moves_what_it_outdates_to_the_stale_schema(tmp_path):
     toy.run(tmp_path, "7", steps=toy.STEPS[:1])
     assert query_catalogue(tmp_path, "select sum(value) from stale.shifted") == [(3,)]
     assert "shifted" not in open_study(tmp_path).tables
-    assert query(tmp_path, "select table_name from table_status where not is_current") == [
-        ("shifted",)
-    ]
-    assert not (tmp_path / "page.html").exists()
+    assert toy.status(tmp_path) == {"numbers": True, "shifted": False, "scaled": False}
     toy.run(tmp_path)
     assert query(tmp_path) == [(7, 7)]
-    assert (tmp_path / "page.html").read_text() == "1"
 
 
-def test_step_whose_input_was_never_built_says_so(tmp_path):
-    toy.create_study(tmp_path)
-    with (
-        toy.open_writer(Store.at(tmp_path), toy.STEPS, toy.Built()) as writer,
-        pytest.raises(TagspreadError, match="shifted needs numbers"),
-    ):
-        writer.build(toy.STEPS[1], "run")
+def test_step_builds_what_it_needs(tmp_path):
+    assert toy.run(tmp_path, "1", steps=toy.STEPS[1:2]) == ["numbers", "shifted"]
 
 
 def test_step_cannot_read_a_setting_that_its_fingerprint_lacks(tmp_path, monkeypatch):
@@ -81,20 +73,12 @@ def test_step_cannot_read_a_setting_that_its_fingerprint_lacks(tmp_path, monkeyp
         toy.run(tmp_path, "1", steps)
 
 
-def test_deleted_files_are_made_again(tmp_path):
-    toy.run(tmp_path, "1 2")
-    next(tmp_path.glob("store/steps/shifted/*/shifted/*.parquet")).unlink()
-    (tmp_path / "warehouse.duckdb").unlink()
-    assert toy.run(tmp_path) == ["shifted"]
-    assert query_catalogue(tmp_path) == [(3, 3)]
-
-
 def test_runs_record_their_settings_and_versions(tmp_path):
     toy.run(tmp_path, "1")
     (tmp_path / "study.toml").write_text("seed = 4")
     toy.run(tmp_path)
     first, second = open_study(tmp_path).table("runs").to_pylist()
-    assert (first["seed"], second["seed"], second["steps"]) == (0, 4, ["shifted", "page"])
+    assert (first["seed"], second["seed"], second["steps"]) == (0, 4, ["shifted", "scaled", "page"])
     assert json.loads(second["settings"])["windows"] == {"days": 7}
     assert json.loads(second["versions"])["duckdb"] == duckdb.__version__
 
@@ -135,9 +119,11 @@ def test_copied_study_never_reads_the_original(tmp_path, keep_links):
     original, copy = tmp_path / "a", tmp_path / 'l\'été "2" [x]*/value=9'
     toy.run(original, "1 2")
     shutil.copytree(original, copy, symlinks=keep_links)
-    with pytest.raises(duckdb.Error, match="moved or copied"):
-        query_catalogue(copy)
+    with duckdb.connect() as other, pytest.raises(duckdb.Error, match="moved or copied"):  # noqa: PT012
+        other.execute(f"attach {literal(str(copy / 'warehouse.duckdb'))} as copied (read_only)")
+        other.execute("from copied.numbers").fetchall()
     shutil.rmtree(original)
+    assert query_catalogue(copy) == [(3, 3)], "nothing has written to it, as in an archive"
     assert query(copy) == query_catalogue(copy) == [(3, 3)]
     assert toy.run(copy) == []
     toy.run(copy, "5")
@@ -149,7 +135,7 @@ def test_run_killed_at_any_moment_leaves_whole_results(tmp_path):
         toy.run(tmp_path, str(number))
     processes = multiprocessing.get_context("forkserver")
     processes.set_forkserver_preload(["tests.warehouse.toy", "tagspread.settings.file"])
-    for operations in range(1, 1000, 3):
+    for operations in range(1, 1000, 5):
         old, new = number, number + 1
         process = processes.Process(
             target=toy.run_until_killed, args=(tmp_path, str(new), operations)

@@ -1,13 +1,22 @@
 """The `tagspread` command. Each imports what it needs when it runs, so that all start quickly."""
 
 import importlib
+import os
 import pkgutil
 import sys
+import threading
 
 import duckdb
 import typer
 
 from tagspread.errors import TagspreadError
+from tagspread.warehouse.interrupts import interruptible
+
+# The exit code that shells give to a command stopped by Ctrl-C.
+INTERRUPTED = 130
+# Compiled code cannot be interrupted, and nobody should wait for it after Ctrl-C.
+SECONDS_TO_CLEAR_UP = 1.5
+SHOW_CURSOR = "\x1b[?25h"
 
 
 def application() -> typer.Typer:
@@ -29,7 +38,23 @@ def application() -> typer.Typer:
 def main() -> None:
     """Run a command. What the user can mend, a full disk included, is one line and no traceback."""
     try:
-        application()()
+        with interruptible(on_stop=_leave_soon):
+            application()()
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
     except (TagspreadError, OSError, duckdb.IOException) as error:
         typer.echo(f"error: {error}", err=True)
         sys.exit(error.exit_code if isinstance(error, TagspreadError) else 1)
+
+
+def _leave_soon() -> None:
+    """End the process if it has not cleared up in time. A study is whole at every moment."""
+    deadline = threading.Timer(SECONDS_TO_CLEAR_UP, _leave)
+    deadline.daemon = True
+    deadline.start()
+
+
+def _leave() -> None:
+    if sys.stderr.isatty():
+        print(SHOW_CURSOR, file=sys.stderr, flush=True)
+    os._exit(INTERRUPTED)

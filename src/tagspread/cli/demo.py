@@ -28,7 +28,9 @@ def demo(
     world = build_world(rng)
     write_inputs(study, collected_files(world, rng))
     create_study(study)
-    update_study(study, posts=[str(study / TWEETS)], follows=[str(study / FOLLOWS)])
+    update_study(
+        study, posts=[str(study / TWEETS)], follows=[str(study / FOLLOWS)], accept_loss=True
+    )
     print("\nPercent of adoptions that are simple, complex and spontaneous:\n")
     show(found_beside_planted(study, world))
     print(

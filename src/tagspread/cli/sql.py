@@ -17,7 +17,14 @@ def sql(
     output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Query a study's results. `show tables` lists them."""
-    with open_study(study).connect() as connection:
+    opened = open_study(study)
+    if damaged := opened.damaged_tables():
+        typer.echo(
+            f"Stored files of {', '.join(damaged)} are missing or damaged, so they cannot be read."
+            f" `tagspread run {study}` makes them again.",
+            err=True,
+        )
+    with opened.connect_for(query) as connection:
         try:
             if not _only_reads(connection.extract_statements(query)):
                 raise InputError("tagspread sql is read-only, and takes a single SELECT.")

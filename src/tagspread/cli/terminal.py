@@ -30,7 +30,6 @@ class TerminalProgress(Progress):
             disable=not self._console.is_terminal,
         )
         self._task = self._bar.add_task("Starting", total=None)
-        self._has_waited = False
 
     def __enter__(self) -> Self:
         self._bar.start()
@@ -43,9 +42,10 @@ class TerminalProgress(Progress):
         self._console.print(printable(text), style=style, soft_wrap=True)
 
     def waiting(self) -> None:
-        if not self._has_waited:
-            self.say("Another run is writing to this study. Waiting for it to end.")
-        self._has_waited = True
+        self.say("Another run is writing to this study. Waiting for it to end.")
+
+    def warn(self, text: str) -> None:
+        self.say(text, "yellow")
 
     def started(self, step: str) -> None:
         self._bar.remove_task(self._task)
@@ -64,13 +64,14 @@ class TerminalProgress(Progress):
             self.say(f"{'':10}{note}", "yellow")
 
 
-def print_largest_topics(path: Path) -> None:
-    """The verdicts on the few largest topics, if the run got that far."""
-    study = open_study(path)
+def print_summary(path: Path) -> None:
+    """The verdicts on the few largest topics, if the run got that far, and where to go on."""
+    study, query = open_study(path), sql_text("posterior/largest_topics")
     if "topics" in study.tables:
         print()
-        with study.connect() as connection:
-            show_query(connection, sql_text("warehouse/largest_topics"), Format.TABLE)
+        with study.connect_for(query) as connection:
+            show_query(connection, query, Format.TABLE)
+    print_next_steps(path)
 
 
 def print_next_steps(path: Path) -> None:

@@ -2,22 +2,22 @@
 
 import os
 import signal
+import socket
+import subprocess
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from tagspread.errors import InputError
 from tagspread.warehouse.locks import sole_writer
-from tagspread.warehouse.store import DEFAULT_STUDY, STUDY_VARIABLE, Store
+from tagspread.warehouse.store import DEFAULT_STUDY, PAGES_VARIABLE, STUDY_VARIABLE, Store
 
 LOOPBACK = "127.0.0.1"
-WORKSPACE = """\
-load_from:
-  - python_module:
-      module_name: tagspread.dagster_project.definitions
-      location_name: tagspread
-"""
+DEFINITIONS = "tagspread.dagster_project.definitions"
+# Long enough for a first run from the command line to have made the instance itself.
+INSTANCE_WAIT_SECONDS = 60
 
 
 def ui(
@@ -28,34 +28,44 @@ def ui(
     store = Store.at(study)
     store.require_study()
     store.manifest()  # refuses a newer format
+    _require_free(port)
 
-    from tagspread.dagster_project.instance import open_instance
+    from tagspread.cli.page_server import serving_pages
+    from tagspread.dagster_project.instance import home_of, open_instance
     from tagspread.settings.file import read_settings
 
-    read_settings(store.settings_file)  # a mistake is one line here, and a stack trace in the UI
-    if not store.dagster_home.exists():
-        with sole_writer(store, wait_seconds=60):
-            open_instance(store).dispose()
-    workspace = store.dagster_home / "workspace.yaml"
-    workspace.write_text(WORKSPACE)
+    home = home_of(store, read_settings(store.settings_file))
+    if not home.exists():
+        with sole_writer(store, INSTANCE_WAIT_SECONDS):
+            open_instance(home).dispose()
     typer.echo(f"Starting the Dagster UI at http://{LOOPBACK}:{port}. Ctrl-C stops it.", err=True)
     # `dagster dev` suggests `dg dev` in a warning, which is no use to someone who runs neither.
-    command = [
-        "-W",
-        "ignore",
-        "-m",
-        "dagster",
-        "dev",
-        "--workspace",
-        str(workspace),
-        "--log-level",
-        "warning",
-    ]
-    # Dagster stops on SIGTERM only if it can be interrupted, which a background job cannot.
+    command = [sys.executable, "-W", "ignore", "-m", "dagster", "dev", "--log-level", "warning"]
+    command += ["--module-name", DEFINITIONS, "--host", LOOPBACK, "--port", str(port)]
+    with serving_pages(store, LOOPBACK) as pages_url:
+        variables = {
+            "DAGSTER_HOME": str(home),
+            STUDY_VARIABLE: str(store.root),
+            PAGES_VARIABLE: pages_url,
+        }
+        raise typer.Exit(_supervise(command, home, os.environ | variables))
+
+
+def _require_free(port: int) -> None:
+    """On a busy port Dagster's daemon would go on running the study, with no UI to show it."""
+    try:
+        socket.create_server((LOOPBACK, port)).close()
+    except OSError as error:
+        reason = os.strerror(error.errno or 0)
+        raise InputError(f"Port {port} cannot be used ({reason}). Give another --port.") from None
+
+
+def _supervise(command: list[str], folder: Path, variables: dict[str, str]) -> int:
+    """Run Dagster until it ends, and pass on any request to stop."""
+    # A background job ignores interrupts, and Dagster would inherit that and never stop.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    os.chdir(store.dagster_home)
-    os.execve(
-        sys.executable,
-        [sys.executable, *command, "--host", LOOPBACK, "--port", str(port)],
-        os.environ | {"DAGSTER_HOME": str(store.dagster_home), STUDY_VARIABLE: str(store.root)},
-    )
+    signal.set_wakeup_fd(-1)  # Dagster may take longer to stop than other commands are given.
+    with subprocess.Popen(command, cwd=folder, env=variables) as dagster:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: dagster.terminate())
+        return dagster.wait()

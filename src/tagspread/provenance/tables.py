@@ -16,11 +16,13 @@ TABLE_STATUS = Table(
         Column(
             "is_current",
             "boolean",
-            "False once a partial run has changed a table behind it. It is then in schema `stale`.",
+            "Whether today's input files, settings and code would give these rows. tagspread checks"
+            " at each reading, and plain DuckDB shows what the last run found.",
         ),
         Column("row_count", "bigint", "Its rows."),
         RUN_ID,
         Column("fingerprint", "varchar", "Digest of the inputs, settings and code that made it."),
+        Column("outdated_because", "varchar", "What has changed, if anything has.", holds="text"),
     ),
 )
 
@@ -70,3 +72,7 @@ TOPIC_HISTORY = Table(
         ),
     ),
 )
+
+# These only ever grow, so they alone cannot be computed again from the input files.
+HISTORY_TABLES = (RUNS, RUN_INPUTS, TOPIC_HISTORY)
+PROVENANCE_TABLES = (TABLE_STATUS, *HISTORY_TABLES)

@@ -19,22 +19,37 @@ def checks_of(table: Table) -> tuple[Check, ...]:
     return Check("unique_key", f"No two rows share {', '.join(table.key)}."), *table.checks
 
 
+def descriptions(table: Table) -> tuple[str, dict[str, str]]:
+    """The description of the table, and those of its columns."""
+    return table.description, {column.name: column.description for column in table.columns}
+
+
 def record_table(db: Database, table: Table, folder: Path) -> TableRecord:
     """Count, digest and check a table that `db` has a view of."""
+    description, columns = descriptions(table)
+    rows = f"select * from {identifier(table.name)}"
     return TableRecord(
-        description=table.description,
-        columns={column.name: column.description for column in table.columns},
-        rows=_count(db, f"select * from {identifier(table.name)}"),
+        description=description,
+        columns=columns,
+        rows=_count(db, rows),
         version=files_digest(parts_of(folder, table.name)),
-        preview=first_rows(db, f"select * from {identifier(table.name)}"),
+        preview=_first_rows(db, table, sql_text(table.preview) if table.preview else rows),
         checks=[_run(db, table, check) for check in checks_of(table)],
     )
 
 
-def first_rows(db: Database, select: str) -> list[Row]:
-    """The first few rows of a SELECT, as plain values."""
+def _first_rows(db: Database, table: Table, select: str) -> list[Row]:
+    """The first few rows of a SELECT, as plain values.
+
+    They outlive the table in logs, so they leave out what people wrote, which may be erased later.
+    """
+    about_people = any(column.holds in ("user", "post") for column in table.columns)
+    hidden = {column.name for column in table.columns if about_people and column.holds == "text"}
     rows = db.connection.execute(f"select to_json(t) from (\n{select}\n) as t limit {EXAMPLES}")
-    return [json.loads(row) for (row,) in rows.fetchall()]
+    return [
+        {name: value for name, value in json.loads(row).items() if name not in hidden}
+        for (row,) in rows.fetchall()
+    ]
 
 
 def _run(db: Database, table: Table, check: Check) -> CheckRecord:
@@ -45,7 +60,7 @@ def _run(db: Database, table: Table, check: Check) -> CheckRecord:
         description=check.description,
         blocking=check.blocking,
         failures=failures,
-        examples=first_rows(db, offending) if failures else [],
+        examples=_first_rows(db, table, offending) if failures else [],
     )
 
 

@@ -1,8 +1,8 @@
 """What a step has to work with while it builds its tables."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import as_completed
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,7 +15,7 @@ from tagspread.warehouse.database import Database, Engine, select_parquet
 from tagspread.warehouse.declaration import Table
 from tagspread.warehouse.parts import Part, parts_of
 from tagspread.warehouse.progress import Progress
-from tagspread.warehouse.workers import open_workers
+from tagspread.warehouse.workers import run_tasks
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -38,6 +38,7 @@ class Build:
     scratch: Path
     cache: Path
     sources: Mapping[str, Path]
+    run_id: str
     progress: Progress
     notes: list[str] = field(default_factory=list)
     charts: dict[str, str] = field(default_factory=dict)
@@ -96,14 +97,4 @@ class Build:
 
         On a cluster a task may be run twice, and its function and item are pickled.
         """
-        with open_workers(self.settings.compute) as workers:
-            futures = [workers.submit(task, item) for item in items]
-            try:
-                self.progress.advanced(label, 0, len(futures))
-                for done, future in enumerate(as_completed(futures), start=1):
-                    future.result()
-                    self.progress.advanced(label, done, len(futures))
-            finally:
-                for future in futures:
-                    future.cancel()
-            return [future.result() for future in futures]
+        return run_tasks(self.settings.compute, task, items, partial(self.progress.advanced, label))

@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Self
 
 import duckdb
 
+from tagspread.warehouse.interrupts import track
+
 if TYPE_CHECKING:
     import pyarrow as pa
 
@@ -131,6 +133,7 @@ class Engine:
                 "enable_external_file_cache": False,
             }
         )
+        track(connection)
         connection.execute("set global timezone = 'UTC'; set enable_progress_bar = false")
         database = Database(connection)
         for name, paths in self.tables.items():

@@ -35,10 +35,14 @@ class Check:
 
 @dataclass(frozen=True)
 class Table:
-    """Rows are unique in `key`, which is checked, and are stored in its order."""
+    """Rows are unique in `key`, which is checked, and are stored in its order.
+
+    `preview` names a SQL file whose first rows the Dagster UI shows in place of the table's own.
+    """
 
     name: str
     description: str
     key: tuple[str, ...]
     columns: tuple[Column, ...]
     checks: tuple[Check, ...] = ()
+    preview: str | None = None

@@ -1,6 +1,7 @@
 """Who is writing to a study, and who is reading it. Locks end with the process that holds them."""
 
 import fcntl
+import io
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -21,17 +22,23 @@ def sole_writer(
     store.folder.mkdir(exist_ok=True)
     with (store.folder / "writer.lock").open("ab") as file:
         deadline = time.monotonic() + wait_seconds
+        has_waited = False
         while not _try(fcntl.flock, file):
             if time.monotonic() >= deadline:
                 raise StudyBusyError(f"Another run is writing to {store.root}. Try again later.")
-            on_wait()
+            if not has_waited:
+                on_wait()
+            has_waited = True
             time.sleep(RETRY_SECONDS)
         yield
 
 
 def hold_generation(generation: Path) -> IO[bytes]:
     """Keep a generation's files from being pruned until the returned file is closed."""
-    file = (generation / MANIFEST).open("rb")
+    try:
+        file = (generation / MANIFEST).open("rb")
+    except FileNotFoundError:  # A study that has lost it can be read until a run mends it.
+        return io.BytesIO()
     fcntl.flock(file, fcntl.LOCK_SH)
     return file
 

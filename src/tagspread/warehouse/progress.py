@@ -9,6 +9,9 @@ class Progress:
     def waiting(self) -> None:
         """Another run holds the study."""
 
+    def warn(self, text: str) -> None:
+        """The run has found something amiss with the study, and goes on."""
+
     def started(self, step: str) -> None:
         """A step has begun."""
 

@@ -7,12 +7,12 @@ import tempfile
 import weakref
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import duckdb
 
 from tagspread.errors import InputError, StudyBusyError
-from tagspread.warehouse.catalogue import create_views
+from tagspread.warehouse.catalogue import create_views, readable_tables
 from tagspread.warehouse.database import Engine, identifier
 from tagspread.warehouse.locks import hold_generation, sole_writer
 from tagspread.warehouse.publishing import is_shown, publish
@@ -29,6 +29,15 @@ class Study:
     def __init__(self, store: Store) -> None:
         self._store = store
 
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> Self:
+        """Open a study, and mend `warehouse.duckdb` unless the study is busy or read-only."""
+        study = cls(store := Store.at(path))
+        if not is_shown(store, study._manifest()):
+            with suppress(StudyBusyError, OSError), sole_writer(store):
+                publish(store, study._manifest())
+        return study
+
     def __repr__(self) -> str:
         return f"Study({str(self.path)!r})"
 
@@ -39,29 +48,46 @@ class Study:
 
     @property
     def tables(self) -> list[str]:
-        """Names of the tables that are current."""
+        """The names of the tables that can be read, but for those in the schema `stale`."""
+        readable = readable_tables(self._store, self._manifest())
+        return sorted(table for schema, table in readable if schema == "main")
+
+    def damaged_tables(self) -> list[str]:
+        """The names of the tables whose stored files are missing or cut short."""
         manifest = self._manifest()
-        current = (
-            step for name, step in manifest["steps"].items() if name not in manifest["stale"]
-        )
-        return sorted(table for step in current for table in step["tables"])
+        stored = {table for step in manifest["steps"].values() for table in step["tables"]}
+        return sorted(stored - {table for _, table in readable_tables(self._store, manifest)})
+
+    def outdated(self) -> dict[str, str]:
+        """The tables that today's files, settings and code would not give, each with the reason."""
+        manifest = self._manifest()
+        reasons = _outdated_now(self._store, manifest)
+        steps = manifest["steps"].items()
+        return {t: reasons[name] for name, step in steps if name in reasons for t in step["tables"]}
 
     def connect(self) -> duckdb.DuckDBPyConnection:
         """A DuckDB connection that shows one run's results for as long as it lives.
 
         It is in memory, so tables that you create in it are yours alone.
         """
+        return self.connect_for(None)
+
+    def connect_for(self, query: str | None) -> duckdb.DuckDBPyConnection:
+        """A connection for one query, which looks at the input files only if the query needs it."""
         manifest = self._manifest()
+        status = manifest["status_table"]
+        asks = status and (query is None or status in query.lower())
         hold = hold_generation(self._store.generations / manifest["generation"])
+        outdated = _outdated_now(self._store, manifest) if asks else None
         engine = Engine(threads=os.cpu_count() or 1, spill=Path(tempfile.gettempdir()))
         connection = engine.connect().connection
         weakref.finalize(connection, hold.close)
-        create_views(connection, self._store, manifest)
+        create_views(connection, self._store, manifest, outdated)
         return connection
 
     def sql(self, query: str, /, **parameters: Any) -> pa.Table:
         """The rows of a query, in which `$name` stands for a keyword argument."""
-        with self.connect() as connection:
+        with self.connect_for(query) as connection:
             return connection.sql(query, params=parameters).to_arrow_table()
 
     def table(self, name: str) -> pa.Table:
@@ -70,7 +96,7 @@ class Study:
         return self.sql(f"select * from {identifier(name)}")
 
     def require(self, *tables: str) -> None:
-        """Refuse to go on unless these tables are current."""
+        """Refuse to go on unless these tables can be read."""
         if missing := sorted(set(tables) - set(self.tables)):
             raise InputError(
                 f"{self.path} has no current table {missing[0]}."
@@ -84,16 +110,14 @@ class Study:
             raise InputError(f"{self.path} has no results yet. Run `tagspread run {self.path}`.")
         return manifest
 
-    def _repoint(self) -> None:
-        """Mend `warehouse.duckdb` for other clients. A busy or read-only study is read as it is."""
-        if not is_shown(self._store, self._manifest()):
-            with suppress(StudyBusyError, OSError), sole_writer(self._store):
-                manifest = self._manifest()
-                publish(self._store, manifest["steps"], manifest["stale"])
-
 
 def open_study(path: str | os.PathLike[str]) -> Study:
     """Open the study in this folder, for reading."""
-    study = Study(Store.at(path))
-    study._repoint()
-    return study
+    return Study.open(path)
+
+
+def _outdated_now(store: Store, manifest: Manifest) -> dict[str, str]:
+    # Reading the settings takes pydantic, which most queries should not have to wait for.
+    from tagspread.warehouse.currency import outdated_now
+
+    return outdated_now(store, manifest)

@@ -3,18 +3,21 @@
 import json
 import shutil
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from importlib import metadata
 from pathlib import Path
 
 import duckdb
 
 from tagspread.errors import TagspreadError
 from tagspread.settings import Settings
-from tagspread.warehouse.checks import record_table
+from tagspread.warehouse.checks import descriptions, record_table
 from tagspread.warehouse.context import Build
+from tagspread.warehouse.currency import Outside, fingerprint
 from tagspread.warehouse.database import Engine
+from tagspread.warehouse.interrupts import interruptible
 from tagspread.warehouse.parts import parts_of
 from tagspread.warehouse.progress import Progress
 from tagspread.warehouse.publishing import discard
@@ -49,19 +52,29 @@ class Recipe:
 
     @property
     def fingerprint(self) -> str:
-        return self.step.fingerprint(self.outside_versions, self.needed_versions)
+        return fingerprint(self.step.outline, self.outside_versions, self.needed_versions)
 
     def folder(self, store: Store) -> Path:
         return store.steps / self.step.name / self.fingerprint
 
 
 def stored_result(store: Store, recipe: Recipe) -> StepRecord | None:
-    """What an earlier run made from the same recipe, unless someone has deleted part of it."""
-    folder = recipe.folder(store)
-    if not (folder / RECORD).exists():
+    """What an earlier run made from the same recipe, unless part of it is lost or damaged."""
+    try:
+        record: StepRecord = json.loads((recipe.folder(store) / RECORD).read_bytes())
+    except (FileNotFoundError, ValueError):
         return None
-    record: StepRecord = json.loads((folder / RECORD).read_bytes())
-    return record if store.is_whole(record) else None
+    return record if store.is_unaltered(record) else None
+
+
+def described(record: StepRecord, step: Step) -> StepRecord:
+    """The result with its tables' descriptions as they are worded now, if the code is the same."""
+    if record.get("code_version") != step.outline["code_version"]:
+        return record
+    tables = {table.name: record["tables"][table.name].copy() for table in step.makes}
+    for table in step.makes:
+        tables[table.name]["description"], tables[table.name]["columns"] = descriptions(table)
+    return {**record, "tables": tables}
 
 
 def build_result(
@@ -69,9 +82,9 @@ def build_result(
 ) -> StepRecord:
     """Run the step, check its tables, and keep them under its fingerprint."""
     step, started = recipe.step, time.perf_counter()
-    build = _new_build(store, recipe, settings, progress)
+    build = _new_build(store, recipe, settings, run_id, progress)
     try:
-        with build.db:
+        with interruptible(), build.db:
             step.build(build)
             for table in step.makes:
                 build.expose(table)
@@ -84,11 +97,13 @@ def build_result(
     finally:
         shutil.rmtree(build.scratch, ignore_errors=True)
     folder = recipe.folder(store)
+    files = sorted(path for path in build.folder.rglob("*") if path.is_file())
+    sizes = {str(path.relative_to(build.folder)): path.stat().st_size for path in files}
     record = StepRecord(
         step=step.name,
         fingerprint=recipe.fingerprint,
         folder=str(folder.relative_to(store.folder)),
-        files=_relative(build.folder.rglob("*"), build.folder),
+        files=list(sizes),
         run_id=run_id,
         built_at=datetime.now(UTC).isoformat(),
         seconds=time.perf_counter() - started,
@@ -98,6 +113,10 @@ def build_result(
         shows=step.shows,
         notes=build.notes,
         charts=build.charts,
+        sizes=sizes,
+        release=metadata.version("tagspread"),
+        code_version=step.outline["code_version"],
+        settings=Outside(settings, store.root).values(step.outline),
     )
     _raise_for_failed_checks(record)
     (build.folder / RECORD).write_text(json.dumps(record))
@@ -107,15 +126,19 @@ def build_result(
     return record
 
 
-def _new_build(store: Store, recipe: Recipe, settings: Settings, progress: Progress) -> Build:
+def engine_for(settings: Settings, spill: Path) -> Engine:
+    """DuckDB with its share of the run's memory, and all its threads."""
+    memory_mb = int(settings.compute.memory_gb * 1000 * DUCKDB_SHARE_OF_MEMORY)
+    return Engine(memory_mb, settings.compute.thread_count, spill)
+
+
+def _new_build(
+    store: Store, recipe: Recipe, settings: Settings, run_id: str, progress: Progress
+) -> Build:
     sources = {table: store.folder / maker["folder"] for table, maker in recipe.needed.items()}
     scratch = store.new_scratch()
-    engine = Engine(
-        memory_mb=int(settings.compute.memory_gb * 1000 * DUCKDB_SHARE_OF_MEMORY),
-        threads=settings.compute.thread_count,
-        spill=scratch,
-        tables={table: parts_of(folder, table) for table, folder in sources.items()},
-    )
+    tables = {table: parts_of(folder, table) for table, folder in sources.items()}
+    engine = engine_for(settings, scratch).with_tables(**tables)
     cache = store.caches / recipe.step.name
     cache.mkdir(parents=True, exist_ok=True)
     return Build(
@@ -127,12 +150,9 @@ def _new_build(store: Store, recipe: Recipe, settings: Settings, progress: Progr
         scratch=scratch,
         cache=cache,
         sources=sources,
+        run_id=run_id,
         progress=progress,
     )
-
-
-def _relative(paths: Iterable[Path], folder: Path) -> list[str]:
-    return sorted(str(path.relative_to(folder)) for path in paths if path.is_file())
 
 
 def _raise_for_failed_checks(record: StepRecord) -> None:

@@ -4,6 +4,7 @@ import ast
 import hashlib
 import importlib
 import json
+import os
 import platform
 from collections.abc import Collection, Iterable
 from functools import cache
@@ -43,6 +44,13 @@ def library_versions() -> dict[str, str]:
     }
 
 
+@cache
+def program_version() -> str:
+    """A digest of the whole installed program, which changes with any edit at all."""
+    paths = {path for part in ("", *SEPARATE_FOLDERS) for path in source_files(part).values()}
+    return digest([library_versions(), files_digest(sorted(paths))])
+
+
 def code_version(*parts: str, tables: Collection[str] = ()) -> str:
     """A digest of what these parts of the program do. Comments and descriptions do not count.
 
@@ -61,16 +69,18 @@ def code_version(*parts: str, tables: Collection[str] = ()) -> str:
 @cache
 def source_files(part: str) -> dict[str, Path]:
     """The files of a part of the program, by their paths in the installed package."""
-    names = part.split(".")
-    package = names[: names[0] in SEPARATE_FOLDERS]
+    names = part.split(".") if part else []
+    package = [name for name in names[:1] if name in SEPARATE_FOLDERS]
     root = Path(str(files(".".join(["tagspread", *package]))))
     place = root.joinpath(*names[len(package) :])
-    found = {
-        "/".join([*package, *path.relative_to(root).parts]): path
-        for path in (place.with_suffix(".py"), place.with_suffix(".sql"), *place.rglob("*"))
-        if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith(".")
-    }
-    return found | source_files(f"sql.{part}") if place.is_dir() and not package else found
+    paths = [Path(f"{place}{suffix}") for suffix in (".py", ".sql")]
+    for folder, inner, file_names in os.walk(place):
+        inner[:] = [name for name in inner if name != "__pycache__"]
+        paths += [Path(folder, name) for name in file_names if not name.startswith(".")]
+    found = {"/".join([*package, *p.relative_to(root).parts]): p for p in paths if p.is_file()}
+    return (
+        found | source_files(f"sql.{part}") if names and not package and place.is_dir() else found
+    )
 
 
 @cache
@@ -108,4 +118,4 @@ def _declarations(name: str, tables: Collection[str]) -> dict[str, object]:
 def _shape(table: Table) -> object:
     columns = [(column.name, column.type) for column in table.columns]
     checks = [(check.name, check.violation, check.query, check.blocking) for check in table.checks]
-    return table.key, columns, checks
+    return table.key, columns, checks, table.preview

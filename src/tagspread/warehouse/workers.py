@@ -1,24 +1,65 @@
 """Where tasks run: on local threads, or on the workers of a Dask cluster."""
 
-from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
+from functools import partial
+from typing import Any, TypeVar
 
 from tagspread.errors import TagspreadError
 from tagspread.settings.operations import ComputeSettings
+from tagspread.warehouse.interrupts import is_stopping, stop_queries, stop_threads
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 CONNECT_SECONDS = 5
 
 
-@contextmanager
-def open_workers(compute: ComputeSettings) -> Iterator[Executor]:
-    """The executor that the settings ask for. DuckDB and the kernels release the GIL."""
-    if compute.scheduler is None:
-        with ThreadPoolExecutor(compute.thread_count) as threads:
-            yield threads
-    else:
-        with _cluster(compute.scheduler) as cluster:
-            yield cluster
+def run_tasks(
+    compute: ComputeSettings,
+    task: Callable[[Item], Result],
+    items: Iterable[Item],
+    on_progress: Callable[[int, int], None],
+) -> list[Result]:
+    """Run `task` on every item side by side, and return the results in order."""
+    opened = _cluster(compute.scheduler) if compute.scheduler else _Threads(compute.thread_count)
+    with opened as workers:
+        futures = [workers.submit(task, item) for item in items]
+        try:
+            on_progress(0, len(futures))
+            for done, future in enumerate(as_completed(futures), start=1):
+                future.result()
+                on_progress(done, len(futures))
+        finally:
+            for future in futures:
+                future.cancel()
+        return [future.result() for future in futures]
+
+
+class _Threads(ThreadPoolExecutor):
+    """Threads whose tasks end when the run is stopped. DuckDB and the kernels release the GIL."""
+
+    def __init__(self, count: int) -> None:
+        super().__init__(count)
+        self._busy: set[int] = set()
+
+    def submit(self, task: Callable[..., Result], /, *items: Any, **named: Any) -> Future[Result]:
+        return super().submit(self._run, partial(task, *items, **named))
+
+    def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
+        if kind and (is_stopping() or not issubclass(kind, Exception)):
+            stop_threads(self._busy.copy())
+            stop_queries()
+        self.shutdown()
+
+    def _run(self, task: Callable[[], Result]) -> Result:
+        self._busy.add(threading.get_ident())
+        try:
+            return task()
+        finally:
+            self._busy.discard(threading.get_ident())
 
 
 @contextmanager
