@@ -1,14 +1,13 @@
-"""The two ways in which a stage's module declares a step."""
+"""How a stage's module declares a step."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from tagspread.warehouse.context import Build
 from tagspread.warehouse.declaration import Table
 from tagspread.warehouse.step import Step, Watch
 from tagspread.warehouse.versions import source_files
 
-__all__ = ["Build", "sql_step", "step"]
+__all__ = ["Build", "step"]
 
 # Small modules that any stage may use, and that are therefore part of every step's code.
 SHARED_CODE = ("compiled", "randomness", "terms", "text")
@@ -47,19 +46,6 @@ def step(
         )
 
     return declare
-
-
-def sql_step(table: Table, query: str, *, needs: Sequence[Table]) -> Step:
-    """A step that only runs a file in `sql/`."""
-    stage = Path(query).parts[0]
-    return Step(
-        lambda build: build.write_query(table, query),
-        name=table.name,
-        stage=stage,
-        makes=(table,),
-        needs=tuple(needs),
-        code=_own_code(stage),
-    )
 
 
 def _own_code(stage: str) -> tuple[str, ...]:

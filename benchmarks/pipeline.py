@@ -45,7 +45,7 @@ def time_study(study: Path, posts: Path, follows: Path) -> None:
 def time_finished(study: Path) -> None:
     """Each step of the run that has ended, and the commands that read its results."""
     store = Store.at(study)
-    for name, record in store.whole_steps(store.manifest()).items():
+    for name, record in store.manifest()["steps"].items():
         print(f"    {name:<22}{record['seconds']:8.1f} s")
     time_command("run, nothing changed", "run", study)
     time_command("sql", "sql", study, "select * from topics order by adopters desc limit 20")

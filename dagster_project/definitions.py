@@ -5,7 +5,8 @@ import os
 import dagster as dg
 
 from tagspread.dagster_project.automation import daily_schedule, input_sensor
-from tagspread.dagster_project.instance import DAILY_JOB
+from tagspread.dagster_project.collection import collector
+from tagspread.dagster_project.instance import COLLECTION_JOB, DAILY_JOB
 from tagspread.dagster_project.jobs import papers_job, study_definitions
 from tagspread.dagster_project.resources import StudyResource
 from tagspread.errors import InputError
@@ -28,11 +29,16 @@ def definitions_of(study: StudyResource) -> dg.Definitions:
         settings = read_settings(store.settings_file)
     except (InputError, FileNotFoundError):  # The UI must come up, so that a run can say why.
         settings = Settings()
+    collects = bool(settings.collect.seeds)
     return dg.Definitions.merge(
-        study_definitions(store, steps, study, pages_url=os.environ.get(PAGES_VARIABLE)),
+        study_definitions(
+            store, steps, study, collector if collects else None, os.environ.get(PAGES_VARIABLE)
+        ),
         dg.Definitions(
             jobs=[papers_job(steps, study)],
-            schedules=[daily_schedule(settings.schedule, DAILY_JOB)],
+            schedules=[
+                daily_schedule(settings.schedule, COLLECTION_JOB if collects else DAILY_JOB)
+            ],
             sensors=[input_sensor(store, steps, settings.schedule)],
         ),
     )

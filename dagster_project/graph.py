@@ -6,19 +6,16 @@ re-execution, ends with current tables.
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from typing import Any
 
 import dagster as dg
 
 from tagspread.assets.provenance import PROVENANCE
 from tagspread.dagster_project import events
-from tagspread.dagster_project.resources import logging_to
+from tagspread.dagster_project.resources import writer_of
 from tagspread.dagster_project.run_logs import prune_reports
 from tagspread.dagster_project.specs import FILES, SETTINGS, check_specs, step_specs
-from tagspread.errors import TagspreadError
 from tagspread.warehouse.step import Step
-from tagspread.warehouse.step_runs import FailedCheckError
 from tagspread.warehouse.writer import Writer
 
 # A run of a job that has no assets makes the table in this tag, or else all of the job's tables.
@@ -92,7 +89,7 @@ def _plan(name: str, steps: Sequence[Step], inputs: Sequence[str]) -> dg.OpDefin
     )
     def plan(context: dg.OpExecutionContext) -> Iterator[dg.Output[None]]:
         """Finds the steps whose results are missing or outdated. The others are skipped."""
-        with _writer(context) as writer:
+        with writer_of(context) as writer:
             outdated, why = writer.outdated(_wanted(context, steps)), writer.why_outdated()
         for reason in dict.fromkeys(why[step.name] for step in outdated):
             names = ", ".join(step.name for step in outdated if why[step.name] == reason)
@@ -114,7 +111,7 @@ def _build(step: Step) -> dg.OpDefinition:
         required_resource_keys=NEEDS_STUDY,
     )
     def build(context: dg.OpExecutionContext) -> None:
-        with _writer(context) as writer:
+        with writer_of(context) as writer:
             if not writer.outdated([step]):
                 context.log.info("Reused, since the tables that it reads came out the same.")
             writer.build(step, context.run_id)
@@ -131,7 +128,7 @@ def _publish(name: str, steps: Sequence[Step], outputs: Sequence[str]) -> dg.OpD
     )
     def publish(context: dg.OpExecutionContext) -> Iterator[Any]:
         """Makes all of the run's results visible to readers at once."""
-        with _writer(context) as writer:
+        with writer_of(context) as writer:
             # In a re-execution, the steps that are not run again have yet to be taken up.
             for step in _wanted(context, steps):
                 writer.build(step, context.run_id)
@@ -179,22 +176,6 @@ def _wanted(context: dg.OpExecutionContext, steps: Sequence[Step]) -> list[Step]
     keys = {*context.selected_asset_keys, *(k.asset_key for k in context.selected_asset_check_keys)}
     names = {key.path[0] for key in keys} or set(context.run.tags.get(UNTIL_TAG, "").split())
     return [step for step in steps if not names or names.intersection(step.outputs)]
-
-
-@contextmanager
-def _writer(context: dg.OpExecutionContext) -> Iterator[Writer]:
-    """The run's writer. An error that is the user's to mend fails the op with its message."""
-    writer: Writer = context.resources.study
-    try:
-        with logging_to(context.log, writer.hold):
-            yield writer
-    except TagspreadError as error:
-        if isinstance(error, FailedCheckError):
-            for check in events.check_events(error.record):
-                if not check.passed:
-                    context.instance.report_runless_asset_event(check)
-        settings = {"settings": dg.MetadataValue.path(writer.store.settings_file)}
-        raise dg.Failure(str(error), settings, allow_retries=False) from error
 
 
 def _optional(names: Sequence[str]) -> dict[str, dg.Out]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import dagster as dg
 
 from tagspread.dagster_project.graph import run_graph, study_assets
-from tagspread.dagster_project.instance import DAILY_JOB, REPRODUCTION_JOB
+from tagspread.dagster_project.instance import COLLECTION_JOB, DAILY_JOB, REPRODUCTION_JOB
 from tagspread.dagster_project.specs import files_spec, history_specs, settings_spec
 from tagspread.warehouse.step import Step
 from tagspread.warehouse.store import Store
@@ -25,6 +25,10 @@ def study_definitions(
     daily = [step for step in steps if step.daily]
     assets = study_assets(daily, pages_url)
     about = f"Brings the study {store.root.name} up to date, from its files to its report."
+    jobs = [dg.define_asset_job(DAILY_JOB, [assets], description=about)]
+    if collector:
+        about = f"Collects what is new, and then brings the study {store.root.name} up to date."
+        jobs.append(dg.define_asset_job(COLLECTION_JOB, [collector, assets], description=about))
     return dg.Definitions(
         assets=[
             collector or files_spec(store),
@@ -32,7 +36,7 @@ def study_definitions(
             assets,
             *history_specs(step for step in daily if step.shows),
         ],
-        jobs=[dg.define_asset_job(DAILY_JOB, [assets], description=about)],
+        jobs=jobs,
         resources={"study": study},
         # A process for each step would cost seconds each. Steps are parallel inside instead.
         executor=dg.in_process_executor,

@@ -10,15 +10,17 @@ from pydantic import Field
 
 from tagspread.assets import all_steps
 from tagspread.assets.provenance import Provenance
+from tagspread.dagster_project.events import check_events
 from tagspread.dagster_project.instance import fail_stopped_runs, mark_as_done, mark_as_holding
 from tagspread.dagster_project.mirror import report
 from tagspread.dagster_project.run_logs import prune_runs
 from tagspread.errors import TagspreadError
-from tagspread.warehouse.holding import Hold
+from tagspread.provenance.losses import LostInputError
 from tagspread.warehouse.interrupts import is_stopping
 from tagspread.warehouse.progress import Progress
 from tagspread.warehouse.records import StepRecord
 from tagspread.warehouse.step import Step
+from tagspread.warehouse.step_runs import FailedCheckError
 from tagspread.warehouse.store import Store
 from tagspread.warehouse.writer import Writer, open_writer
 
@@ -47,7 +49,7 @@ class StudyResource(dg.ConfigurableResource[Writer]):
                 opened = open_writer(store, self.steps(), progress, Provenance(self.accept_loss))
                 writer = stack.enter_context(opened)
             except TagspreadError as error:
-                raise dg.Failure(str(error)) from error
+                raise _failure(error, store) from error
             writer.hold.progress = Progress()  # From here on, each op writes to its own log.
             yield stack.enter_context(in_instance(writer, context))
 
@@ -70,14 +72,32 @@ def in_instance(writer: Writer, context: dg.InitResourceContext) -> Iterator[Wri
 
 
 @contextmanager
-def logging_to(log: logging.Logger, hold: Hold) -> Iterator[None]:
-    """Write the run's progress to this log as well."""
-    before = hold.progress
-    hold.progress = LoggedProgress(log, before)
+def writer_of(context: dg.OpExecutionContext) -> Iterator[Writer]:
+    """The run's writer, logging for one op. An error that the user can mend fails the op."""
+    writer: Writer = context.resources.study
+    before = writer.hold.progress
+    writer.hold.progress = LoggedProgress(context.log, before)
     try:
-        yield
+        yield writer
+    except TagspreadError as error:
+        if isinstance(error, FailedCheckError):
+            for check in check_events(error.record):
+                if not check.passed:
+                    context.instance.report_runless_asset_event(check)
+        raise _failure(error, writer.store) from error
     finally:
-        hold.progress = before
+        writer.hold.progress = before
+
+
+def _failure(error: TagspreadError, store: Store) -> dg.Failure:
+    """The error, with advice for someone who has the UI before them and no command line."""
+    advice = (
+        "In the UI, open the job's Launchpad and set `accept_loss: true` for the resource `study`."
+        if isinstance(error, LostInputError)
+        else "Inputs and settings are in study.toml. Materialise again once this is mended."
+    )
+    settings = {"study.toml": dg.MetadataValue.path(store.settings_file)}
+    return dg.Failure(f"{error}\n{advice}", settings, allow_retries=False)
 
 
 class LoggedProgress(Progress):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pyarrow as pa
 
+from tagspread.assets.provenance import Provenance
 from tagspread.cli.run import create_study
 from tagspread.dictionary import declared_tables
 from tagspread.provenance.tables import RUN_INPUTS, RUNS, TABLE_STATUS, TOPIC_HISTORY
@@ -32,7 +33,7 @@ def stub_study(root, rows, *, tables=TABLES, then=(), settings=""):
     create_study(root)
     (root / "study.toml").write_text(settings, encoding="utf-8")
     steps = [Step(write, "stub", "stub", tuple(tables)), *then]
-    with open_writer(Store.at(root), steps, Progress()) as writer:
+    with open_writer(Store.at(root), steps, Progress(), Provenance()) as writer:
         for step in writer.outdated(steps):
             writer.build(step, "run")
         writer.publish("run")

@@ -123,7 +123,7 @@ def changed_by(tmp_path, *edits):
         check=True,
     )
     versions = json.loads(done.stdout)
-    return {name for name, step in STEPS.items() if versions[name] != step.code_version}
+    return {name for name, step in STEPS.items() if versions[name] != step.outline["code_version"]}
 
 
 def test_rewording_changes_no_version(tmp_path):

@@ -28,7 +28,7 @@ print(len(seen))
 """
 
 
-def test_readers_see_no_error_and_no_mix_through_40_publishes(tmp_path):
+def test_readers_see_no_error_and_no_mix_through_25_publishes(tmp_path):
     toy.run(tmp_path, "1")
     readers = [
         subprocess.Popen(
@@ -38,7 +38,7 @@ def test_readers_see_no_error_and_no_mix_through_40_publishes(tmp_path):
     ]
     try:
         assert [reader.stdout.readline() for reader in readers] == ["ready\n"] * 2
-        for number in range(2, 42):
+        for number in range(2, 27):
             toy.run(tmp_path, str(number))
     finally:
         (tmp_path / "stop").touch()

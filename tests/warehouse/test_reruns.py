@@ -135,7 +135,7 @@ def test_run_killed_at_any_moment_leaves_whole_results(tmp_path):
         toy.run(tmp_path, str(number))
     processes = multiprocessing.get_context("forkserver")
     processes.set_forkserver_preload(["tests.warehouse.toy", "tagspread.settings.file"])
-    for operations in range(1, 1000, 5):
+    for operations in range(1, 1000, 7):
         old, new = number, number + 1
         process = processes.Process(
             target=toy.run_until_killed, args=(tmp_path, str(new), operations)

@@ -10,8 +10,8 @@ import pyarrow as pa
 
 from tagspread import open_study
 from tagspread.assets.provenance import Provenance
-from tagspread.cli.run import create_study
 from tagspread.errors import InputError
+from tagspread.warehouse.creation import create_study
 from tagspread.warehouse.declaration import Check, Column, Table
 from tagspread.warehouse.progress import Progress
 from tagspread.warehouse.step import Step

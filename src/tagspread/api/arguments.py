@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from tagspread.errors import InputError
 from tagspread.settings import Settings
-from tagspread.settings.file import _explain
+from tagspread.settings.file import explain
 
 # An Arrow table, or anything that converts to one, such as a pandas or Polars data frame.
 Rows: TypeAlias = Any
@@ -21,7 +21,7 @@ def as_settings(given: Settings | Mapping[str, Any] | None) -> Settings:
     try:
         return Settings.model_validate({} if given is None else given)
     except ValidationError as error:
-        raise InputError(f"settings: {_explain(error.errors()[0])}") from None
+        raise InputError(f"settings: {explain(error.errors()[0])}") from None
 
 
 def as_table(rows: Rows, name: str, required: Sequence[str] = ()) -> pa.Table:

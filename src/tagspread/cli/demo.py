@@ -15,12 +15,13 @@ def demo(
     import numpy as np
 
     from tagspread.cli.output import show
-    from tagspread.cli.run import create_study, update_study
+    from tagspread.cli.run import update_study
     from tagspread.cli.terminal import print_next_steps
     from tagspread.demo.comparison import found_beside_planted
     from tagspread.demo.folder import FOLLOWS, TWEETS, require_free_folder, write_inputs
     from tagspread.demo.tweets import collected_files
     from tagspread.demo.world import build_world
+    from tagspread.warehouse.creation import create_study
 
     require_free_folder(study)
     typer.echo(f"Generating tweets and follows in {(study / TWEETS).parent}", err=True)

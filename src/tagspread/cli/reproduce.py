@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from tagspread.cli.output import show
-from tagspread.cli.run import create_study, update_study
+from tagspread.cli.run import update_study
+from tagspread.warehouse.creation import create_study
 from tagspread.warehouse.database import sql_text
 from tagspread.warehouse.reading import open_study
 

@@ -1,6 +1,5 @@
 """`tagspread run`."""
 
-import os
 import uuid
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from tagspread.errors import InputError
+from tagspread.warehouse.creation import create_study
 from tagspread.warehouse.records import Outline, needed_for
 from tagspread.warehouse.store import Store
 
@@ -49,22 +48,6 @@ def run(
         accept_loss=accept_loss,
     )
     print_summary(study)
-
-
-def create_study(path: Path) -> None:
-    """Give the folder a `study.toml`, unless it has one."""
-    from tagspread.settings.file import TEMPLATE
-
-    store = Store.at(path)
-    if store.settings_file.exists():
-        return
-    for name in (store.catalogue, store.root / "report.html"):
-        if name.exists() and not store.manifest():
-            raise InputError(f"{name} is not tagspread's, and a study here would replace it.")
-    store.root.mkdir(parents=True, exist_ok=True)
-    draft = store.root / f".study.{os.getpid()}.toml"
-    draft.write_text(TEMPLATE, encoding="utf-8")
-    draft.replace(store.settings_file)
 
 
 def update_study(

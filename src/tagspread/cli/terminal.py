@@ -8,6 +8,7 @@ import rich.progress
 from rich.console import Console
 
 from tagspread.cli.output import Format, printable, show_query
+from tagspread.warehouse.creation import REPORT
 from tagspread.warehouse.database import sql_text
 from tagspread.warehouse.progress import Progress
 from tagspread.warehouse.reading import open_study
@@ -79,8 +80,8 @@ def print_next_steps(path: Path) -> None:
     study, name = open_study(path), shlex.quote(str(path))
     topics = "select topic, adopters, verdict, reason from topics order by adopters desc limit 20"
     print()
-    if (study.path / "report.html").exists():
-        print(f"Read the report:  {path / 'report.html'}")
+    if (study.path / REPORT).exists():
+        print(f"Read the report:  {path / REPORT}")
     query = topics if "topics" in study.tables else "show tables"
     print(f'Query the tables: tagspread sql {name} "{query}"')
     print(f"See the pipeline: tagspread ui {name}")

@@ -6,12 +6,12 @@ from datetime import date
 from importlib.util import find_spec
 from pathlib import Path
 
-from tagspread.cli.run import create_study
 from tagspread.collect import COLLECTION_FOLDER
 from tagspread.collect.raw_files import FOLLOWS, POSTS
 from tagspread.collect.summary import Summary
 from tagspread.errors import InputError, TagspreadError
 from tagspread.settings.file import read_settings, with_changes
+from tagspread.warehouse.creation import create_study
 from tagspread.warehouse.locks import sole_writer
 from tagspread.warehouse.progress import Progress
 from tagspread.warehouse.store import Store

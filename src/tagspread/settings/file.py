@@ -26,8 +26,11 @@ posts = []
 follows = []
 
 [topics]
-# Every hashtag is a topic. To count several as one:
+# Every hashtag is a topic. To merge several, or to add a family, a domain or a phrase:
 # giletsjaunes = ["giletjaune", "gj"]
+# "*iran*" = []
+# "nytimes.com" = []
+# "middle class" = []
 """
 
 
@@ -36,7 +39,7 @@ def read_settings(path: Path, changes: Changes | None = None) -> Settings:
     try:
         return Settings.model_validate(_document(path, changes or {}).unwrap())
     except ValidationError as error:
-        raise InputError(f"{path}: {_explain(error.errors()[0])}") from None
+        raise InputError(f"{path}: {explain(error.errors()[0])}") from None
 
 
 def with_changes(path: Path, changes: Changes) -> bytes:
@@ -71,7 +74,8 @@ def _merged(old: object, new: object) -> object:
     return known
 
 
-def _explain(error: ErrorDetails) -> str:
+def explain(error: ErrorDetails) -> str:
+    """What is wrong with a setting, in a sentence for whoever wrote it."""
     name = ".".join(str(part) for part in error["loc"] if isinstance(part, str))
     if error["type"] != "extra_forbidden":
         cause = error["msg"].removeprefix("Value error, ")
