@@ -76,7 +76,8 @@ select
             then 'No ego has a post, so there is no adoption to explain.'
         when measure = 'followee_coverage' and value < 0.5
             then 'Most followees'' timelines are missing, so social influence is understated.'
-        when measure = 'untagged_share' and value < 0.05
+        -- In an event log, a user's other items show that they were present, as untagged posts do.
+        when measure = 'untagged_share' and value < 0.05 and not $has_events
             then 'Nearly all posts are tagged, as in a keyword search. Whole timelines are needed.'
         when measure = 'untagged_share' and value = 1
             then 'No post has a hashtag. Check the column of text or hashtags.'

@@ -66,5 +66,6 @@ select
     notices + loops + excluded_posts
     + if(gives_posts, 0, post_items) + follow_items - edges as notices,
     rejected,
+    read_as,
     skipped_because
 from counted

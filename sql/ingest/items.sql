@@ -103,7 +103,8 @@ described as (
                 then 'the time ' || to_json(left(unfollowed_at, 40)) || ' cannot be read'
             when plain and coalesce(author_id <> handle, true) then null
             when is_malformed(author_id) or is_malformed(follower_id) or is_malformed(followee_id)
-                then 'a cell holds something other than one account'
+                then 'a cell holds something other than one account; for lists in cells, give a'
+                || ' SELECT under [inputs.select], as docs/inputs.md shows'
         end as flaw
     from timed
 ),

@@ -47,7 +47,11 @@ facts as (
 )
 
 select
-    parsed_sources.* exclude (header, mapped) replace (skipped_because::varchar as skipped_because),
+    parsed_sources.* exclude (header, mapped) replace (
+        skipped_because::varchar as skipped_because,
+        read_as::varchar as read_as,
+        remark::varchar as remark
+    ),
     facts.* exclude (source) replace (
         coalesce(records, 0) as records,
         coalesce(post_items, 0) as post_items,

@@ -1,13 +1,12 @@
 """Bytes as people save them, turned into text."""
 
-import charset_normalizer
+import ftfy
 
 
 def text_of(content: bytes) -> str | None:
-    """The text, or None if it makes no sense in UTF-8, UTF-16 or Windows-1252."""
+    """The text in UTF-8, UTF-16 or Windows-1252, or None if it is UTF-16 that is cut short."""
     try:
-        # Left to choose, the library takes about one short post in 200 for Windows-1252.
-        return content.decode("utf-8-sig")
+        text, _ = ftfy.guess_bytes(content)
     except UnicodeDecodeError:
-        match = charset_normalizer.from_bytes(content, cp_isolation=["utf_16", "cp1252"]).best()
-        return None if match is None else str(match)
+        return None
+    return text.removeprefix("\ufeff")

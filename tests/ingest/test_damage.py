@@ -24,7 +24,7 @@ from tests.ingest.test_pitfalls import parquet, workbook
 TWEETS = [tweet(n, n, f"é #t{n}", [f"t{n}"]) for n in range(1, 13)]
 ROWS = [[str(n), str(n), f"2024-05-01 10:{n:02}", f"é #t{n}"] for n in range(1, 13)]
 HEADER = ["post_id", "author_id", "posted_at", "text"]
-PAGE = {"data": [{"id": "1", "author_id": "1", "created_at": "2024-05-01T10:00:00Z", "text": "a"}]}
+PAGE = {"data": [{"id": "1", "author_id": "1", "created_at": "2024-05-01T12:00:00Z", "text": "a"}]}
 
 
 def zipped(name, content):

@@ -156,7 +156,7 @@ def test_new_fields_key_order_and_late_keys_change_nothing(ingest, write):
         ("follower_id,followee_id\n1,2\n", "it holds follows"),
         (table("1,1,2024-05-01,a", "2,,2024-05-01,b", "3,,2024-05-01,c"), "2 of 3.*no author"),
         (json.dumps([tweet(1), tweet(2)])[:-30], "cut off or corrupt"),
-        ("{'id': 1}\n{'id': 2}\n", "not valid JSON"),
+        ('{"id" 1}\n{"id" 2}\n', "not valid JSON"),
         (table("1,1,2024-05-01,Привет #мир").encode("cp1251"), "not text in UTF-8"),
     ],
     ids=range(9),

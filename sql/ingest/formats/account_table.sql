@@ -11,6 +11,7 @@ select
     end as item,
     coalesce(author_id, follower_id, followee_id) as author_id,
     filled(handle) as handle,
+    exact_id(owner_id, false) as owner_id,
     case when follower_id is not null then true when followee_id is not null then false end
         as lists_followers
 from records

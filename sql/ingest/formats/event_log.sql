@@ -8,7 +8,8 @@ select
     true as lacks_post_id,
     author_id,
     filled(handle) as handle,
-    filled(posted_at) as posted_at,
+    with_time_of_day(filled(posted_at), time_of_day) as posted_at,
+    filled(time_zone) as time_zone,
     list_filter([filled(records.item)], lambda name: name is not null) as tags,
     true as is_event
 from records

@@ -83,3 +83,9 @@ create macro machine_instant(written) as case
     when contains(written, '-') then try_cast(written as timestamptz)
     else try(make_timestamptz(written::bigint))
 end;
+
+-- A date, with the time of day from another column if the table has one.
+create macro with_time_of_day(day, time_of_day) as case
+    when filled(time_of_day) is null then day
+    else regexp_replace(day, '[T ]00:00:00$', '') || ' ' || trim(time_of_day)
+end;

@@ -10,14 +10,16 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tagspread.collect import COLLECTION_FOLDER
 from tagspread.ingest.discovery import InputFile
-from tagspread.ingest.parsing import ParsedSource, Rules, parse_files
-from tagspread.ingest.sources import MB
-from tagspread.warehouse.context import Build
+from tagspread.ingest.parsing import ParsedSource, parse_files
+from tagspread.ingest.readings import Hints
+from tagspread.ingest.sources import ARCHIVE_SUFFIXES, MB, Source
+from tagspread.ingest.workspace import Workspace
+from tagspread.settings.inputs import InputSettings
 from tagspread.warehouse.database import Engine
 from tagspread.warehouse.versions import code_version, digest
 
@@ -34,7 +36,7 @@ class Batch:
     """Files that one task parses, by their keys."""
 
     files: Mapping[str, InputFile]
-    rules: Rules
+    inputs: InputSettings
     engine: Engine
     cache: Path
 
@@ -48,36 +50,38 @@ class Parsed:
     files_parsed: int
 
 
-def parse_new_files(build: Build, files: list[InputFile]) -> Parsed:
+def parse_new_files(work: Workspace, files: list[InputFile], inputs: InputSettings) -> Parsed:
     """Bring the cache up to date with the files."""
-    inputs = build.settings.inputs
-    rules = Rules(inputs.columns.model_dump(exclude_none=True), inputs.time_zone, inputs.links)
-    version = digest(
-        [code_version("ingest", "text", "collect.records", "collect.repository"), asdict(rules)]
-    )
-    wanted = {
-        digest([version, file.label, file.size, file.changed, file.roles, file.named]): file
-        for file in files
-    }
-    known = _tidy(build.cache, wanted)
+    code = code_version("ingest", "text", "collect.records", "collect.repository")
+    version = digest([code, inputs.time_zone, inputs.links])
+    wanted = {_key(version, file, inputs): file for file in files}
+    known = _tidy(work.cache, wanted)
     new = {key: file for key, file in wanted.items() if key not in known}
     if new:
         total = sum(file.size for file in new.values())
         batches = [
-            Batch(group, rules, _share(build.engine, group, total), build.cache)
+            Batch(group, inputs, _share(work.engine, group, total), work.cache)
             for group in _groups(new)
         ]
-        build.map(parse_batch, batches, "Reading files")
-        known = _tidy(build.cache, wanted)
+        work.map(parse_batch, batches, "Reading files")
+        known = _tidy(work.cache, wanted)
     sources = [source for key in wanted for source in known[key]]
-    return Parsed(sources, sorted(build.cache.glob("*/*.parquet")), len(new))
+    return Parsed(sources, sorted(work.cache.glob("*/*.parquet")), len(new))
+
+
+def _key(version: str, file: InputFile, inputs: InputSettings) -> str:
+    """A digest of all that a file's items depend on. Any setting may concern an archive's files."""
+    is_archive = Source(file.path, file.label, file.size).suffix in ARCHIVE_SUFFIXES
+    settings = inputs.model_dump(include={"columns", "select", "owners"}) if is_archive else None
+    hints = vars(Hints.of(inputs, file.label, file.named))
+    return digest([version, file.label, file.size, file.changed, file.roles, hints, settings])
 
 
 def parse_batch(batch: Batch) -> None:
     """Add an entry to the cache."""
     entry = batch.cache / uuid.uuid4().hex
     entry.mkdir()
-    files = parse_files(batch.files, batch.rules, batch.engine, entry)
+    files = parse_files(batch.files, batch.inputs, batch.engine, entry)
     sizes = {path.name: path.stat().st_size for path in entry.iterdir()}
     for name in sizes:
         with (entry / name).open("r+b") as items:

@@ -1,235 +1,144 @@
-"""What a table holds, and in which columns, told from its header."""
+"""What a table holds (posts, events, follows or accounts), told from its header and its values."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
-
-import pyarrow as pa
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from tagspread.ingest import formats
-from tagspread.ingest.formats import Format
-from tagspread.ingest.saved_cells import Grid, column_key, grids, refuse_twins
-from tagspread.ingest.sources import Source
+from tagspread.ingest.column_choice import Choice
+from tagspread.ingest.column_names import USUAL_KEYS, export_with
+from tagspread.ingest.edge_columns import PLURAL_KEYS, bare_edges, named_edges
+from tagspread.ingest.grids import Grid, HeadedTable, column_key, shown
+from tagspread.ingest.nested_values import with_nested_columns
+from tagspread.ingest.owners import is_named_as_list
+from tagspread.ingest.readings import Hints, Reading
 
-# The usual names of each column, the most telling first.
-USUAL_NAMES = {
-    "post_id": "post_id tweet_id status_id id_str tweet_id_str id uri message_id",
-    "author_id": "author_id user_id_str user_id account_id author_did did from_user_id_str"
-    " from_user_id",
-    "handle": "author_username user_screen_name screen_name author_handle user_handle handle"
-    " user_username username acct account_address from_user author user account",
-    "posted_at": "posted_at timestamp_utc created_at tweet_created_at created_utc datetime"
-    " timestamp tweet_time published_at date_created created date time",
-    "text": "full_text text tweet_text raw_content content tweet post_text message body post",
-    "hashtags": "hashtags entities_hashtags hashtag tags tag",
-    "item": "item item_id",
-    "kind": "kind tweet_type post_type",
-    "is_repost": "is_repost is_retweet",
-    "reposted_post_id": "reposted_post_id referenced_tweets_retweeted_id retweeted_status_id_str"
-    " retweeted_status_id retweet_status_id retweeted_tweet_id retweeted_id retweet_tweet_id"
-    " retweet_id reblog_id",
-    "reposted_author_id": "reposted_author_id retweeted_status_user_id retweeted_user_id"
-    " retweet_user_id",
-    "reposted_handle": "retweeted_status_user_screen_name retweeted_username retweet_screen_name"
-    " retweeted_user",
-    "reposted_text": "retweet_text",
-    "replied_to": "in_reply_to_status_id in_reply_to_status_id_str reply_to_status_id to_tweet_id"
-    " referenced_tweets_replied_to_id in_reply_to_tweet_id in_reply_to_id",
-    "quoted": "quoted_status_id referenced_tweets_quoted_id quoted_id quoted_tweet_id",
-    "follower_id": "follower_id follower follower_user_id follower_did follower_handle"
-    " follower_screen_name follower_username follower_name",
-    "followee_id": "followee_id followee followed_id followed friend_id friend following_id"
-    " followee_user_id followed_user_id followee_did followee_handle followee_screen_name"
-    " followee_username followee_name friend_screen_name",
-    "followed_at": "followed_at followed_on follow_date follow_time following_since",
-    "unfollowed_at": "unfollowed_at unfollowed_on unfollow_date unfollow_time",
-}
-USUAL_KEYS = {name: list(map(column_key, usual.split())) for name, usual in USUAL_NAMES.items()}
-COLUMNS = (*USUAL_NAMES, "time_of_day")
-FOLLOW_TIMES = ("followed_at", "unfollowed_at")
-# In a wider table these are a profile's counts.
-PAIR_KEYS = {
-    "follower_id": ["followers"],
-    "followee_id": ["following", "follows", "friends", "followees"],
-}
-# Names for the ends of an edge that do not say who follows whom.
-EDGE_ENDS = re.compile(
-    r"(source|src|from|target|dst|to|node|user|id|[uvij])(node|user)?(id)?[12ab]?"
+KNOWN_KEYS = {key for ranks in USUAL_KEYS.values() for rank in ranks for key in rank}.union(
+    *PLURAL_KEYS.values()
 )
-TARGET = re.compile(r"target|dst|to")
-NUMBER = re.compile(r"-?\d[\d.,]*([eE]\+?\d+)?")
-ACCOUNT = re.compile(r"@?[\w.:@+-]+")
-ABOUT_FOLLOWS = re.compile(r"follow|friend|edge|graph|network", re.IGNORECASE)
-
-# Collectors' tables are told by a column of their own. Two have a column of hashtags that is worse
-# than their text: rtweet cuts a repost's short, and minet strips accents.
-COLLECTORS = {
-    "referencedtweetsretweetedid": formats.TWARC_CSV,
-    "retweetstatusid": formats.RTWEET,
-    "collectedvia": formats.MINET,
-}
-TAGS_FROM_TEXT = (formats.RTWEET, formats.MINET)
+DETAILS_OF_POSTS = (
+    *("post_id", "server", "long_text", "links", "kind", "is_repost", "edit_history"),
+    *("reposted_post_id", "reposted_author_id", "reposted_handle", "reposted_text"),
+    *("replied_to", "quoted"),
+)
+DETAILS_OF_FOLLOWS = ("follower_id", "followee_id", "followed_at", "unfollowed_at")
 
 
-# A format, and the place of each of its columns.
-Found = tuple[Format, dict[str, int]]
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A source's format, and the way to read its records."""
-
-    format: Format
-    read: Callable[[], Iterator[pa.Table]]
-    header: Sequence[str] = ()
-
-
-def recognise_table(source: Source, mapped: Mapping[str, str], named: bool) -> Reading | None:
+def recognise_table(label: str, grids: Iterable[Grid], hints: Hints) -> Reading | None:
     """How to read the table, if its header or failing that its shape tells."""
-    seen = []
-    for grid in grids(source):
-        if reading := recognise_header(source, grid, mapped):
-            return reading
+    given = {**hints.columns, **hints.own_columns}
+    telling = KNOWN_KEYS.union(map(column_key, filter(None, given.values())))
+    seen, profiles = [], None
+    for grid in grids:
+        for index, header in grid.headers():
+            if telling.isdisjoint(map(column_key, header)):
+                continue
+            table = with_nested_columns(grid.under(index))
+            reading = _by_header(label, table, given, hints.has_owner, grid.is_spaced)
+            if reading and reading.format is not formats.ACCOUNT_TABLE:
+                return _checked(reading, hints.own_columns)
+            # A workbook or a database may have its profiles before its posts.
+            profiles = profiles or reading
+            if reading:
+                break
         seen.append(grid)
-    trusted = named or bool(ABOUT_FOLLOWS.search(source.label.rpartition("/")[2]))
-    return next(filter(None, (_by_shape(grid, trusted) for grid in seen)), None)
+    return profiles or next(filter(None, (bare_edges(label, g, hints.named) for g in seen)), None)
 
 
-def recognise_header(source: Source, grid: Grid, mapped: Mapping[str, str]) -> Reading | None:
-    """How to read the grid, if it has a header of known names."""
-    for index, header in grid.headers():
-        if found := _by_header(list(map(column_key, header)), mapped, grid.is_spaced):
-            format, columns = found
-            refuse_twins(source, header, columns.values())
-            return Reading(format, partial(grid.read, index + 1, len(header), columns), header)
-    return None
+def _checked(reading: Reading, own_columns: Mapping[str, str]) -> Reading:
+    keys = set(map(column_key, reading.header))
+    for name, theirs in own_columns.items():
+        if theirs and column_key(theirs) not in keys:
+            doubt = f"it has no column {theirs} (found: {shown(reading.header)}). Correct {name}"
+            return replace(reading, doubt=f"{doubt} under its [inputs.columns] in study.toml")
+    return reading
 
 
-def _by_header(keys: list[str], mapped: Mapping[str, str], is_spaced: bool) -> Found | None:
-    columns = _match(keys, mapped)
-    author = columns.get("author_id", columns.get("handle"))
-    has_content = "text" in columns or "hashtags" in columns
-    if author is not None and "posted_at" in columns and has_content and not is_spaced:
-        return _posts(keys, columns, mapped)
-    if author is not None and {"posted_at", "item"} <= columns.keys():
-        return formats.EVENT_LOG, columns
-    if ends := _edge_ends(keys, columns, author):
-        times = {name: columns[name] for name in FOLLOW_TIMES if name in columns}
-        return formats.EDGE_LIST, ends | times
-    return None if has_content or is_spaced else _accounts(keys, columns)
+def _by_header(
+    label: str, table: HeadedTable, given: Mapping[str, str], has_owner: bool, is_spaced: bool
+) -> Reading | None:
+    export = export_with(table.keys)
+    present = {n: theirs for n, theirs in given.items() if column_key(theirs) in ("", *table.keys)}
+    choice = Choice(table, {**(export.columns if export else {}), **present})
+    choice.choose("author_id", "handle", "text", "item")
+    choice.choose_time()
+    choice.choose_hashtags()
+    found = choice.places.keys()
+    has_content = not found.isdisjoint(("text", "hashtags", "item"))
+    names_authors = not {*found, *choice.doubts}.isdisjoint(("author_id", "handle"))
+    if has_content and "posted_at" in found and (names_authors or has_owner) and not is_spaced:
+        is_log = "item" in found and ("text" not in found or table.keys.count("item"))
+        if is_log and names_authors:
+            return _events(choice)
+        return _posts(choice, export.name if export else None, names_authors)
+    if edges := named_edges(choice):
+        return edges
+    return None if has_content or is_spaced else _accounts(label, choice)
 
 
-def _posts(keys: list[str], columns: dict[str, int], mapped: Mapping[str, str]) -> Found:
-    format = next((COLLECTORS[key] for key in keys if key in COLLECTORS), formats.POST_TABLE)
-    has_choice = {"text", "hashtags"} <= columns.keys() and "hashtags" not in mapped
-    # Beside a text, a column that is merely called `tags` may hold any kind of label.
-    if has_choice and (format in TAGS_FROM_TEXT or "hashtag" not in keys[columns["hashtags"]]):
-        del columns["hashtags"]
-    if keys[columns["posted_at"]] == "date" and "time" in keys:
-        columns["time_of_day"] = keys.index("time")
-    return format, columns
+def _events(choice: Choice) -> Reading:
+    """An event log's users may be called anything, so an id with spaces is no fault."""
+    if choice.places.keys().isdisjoint(("author_id", "handle")):
+        ranks = USUAL_KEYS["author_id"] + USUAL_KEYS["handle"]
+        key = next(key for rank in ranks for key in rank if key in choice.table.keys)
+        choice.places["author_id"] = choice.table.keys.index(key)
+    wanted = ("author_id", "handle", "posted_at", "time_of_day", "time_zone", "item")
+    places = {name: choice.places[name] for name in wanted if name in choice.places}
+    doubt = _first_doubt(choice, [*places, "time_zone"], unless_taken=("author_id",))
+    return Reading.of(formats.EVENT_LOG, choice.table, places, doubt)
 
 
-def _accounts(keys: list[str], columns: dict[str, int]) -> Found | None:
-    if "id" in keys and "post_id" in columns:
-        columns.setdefault("author_id", keys.index("id"))
-    account: dict[str, int] = {
-        name: columns[name] for name in ("author_id", "handle") if name in columns
-    }
+def _posts(choice: Choice, export: str | None, names_authors: bool) -> Reading:
+    choice.choose(*DETAILS_OF_POSTS)
+    places = {n: p for n, p in choice.places.items() if n not in ("item", *DETAILS_OF_FOLLOWS)}
+    # Beside ids, or Bluesky's addresses, which hold them, a doubtful handle can be done without.
+    ids = choice.filled(places["post_id"]) if "post_id" in places else []
+    has_ids = "author_id" in places or (ids and all(cell.startswith("at://") for cell in ids))
+    if has_ids and choice.doubts.pop("handle", None):
+        places.pop("handle", None)
+    needed = [*places, "time_zone", *([] if has_ids or "handle" in places else choice.doubts)]
+    format = formats.POST_TABLE if names_authors else formats.TIMELINE_TABLE
+    format = formats.post_table_of(export) if export else format
+    reading = Reading.of(format, choice.table, places, _first_doubt(choice, needed))
+    if "joined_at" in places:
+        remark = "it names authors only by display names, so namesakes are told apart by when they"
+        return replace(reading, remark=f"{remark} joined, and follows cannot match them.")
+    return reading
+
+
+def _first_doubt(
+    choice: Choice, names: Sequence[str], unless_taken: Sequence[str] = ()
+) -> str | None:
+    doubts = (choice.doubts.get(name) for name in names if name not in unless_taken)
+    return next(filter(None, doubts), None)
+
+
+def _accounts(label: str, choice: Choice) -> Reading | None:
+    table, places = choice.table, choice.places
+    choice.choose("post_id", "owner_id")
+    if "post_id" in places and table.keys[places["post_id"]] in ("id", "idstr"):
+        places.setdefault("author_id", places["post_id"])
+    account: dict[str, int] = {n: places[n] for n in ("author_id", "handle") if n in places}
     # With a post's id, these are posts whose text or time is not recognised.
-    if len(account) == 2 and columns.get("post_id", account["author_id"]) == account["author_id"]:
-        return formats.ACCOUNT_TABLE, account
-    listed = {
-        name: columns[name] for name in ("author_id", "handle", *PAIR_KEYS) if name in columns
-    }
-    if listed and (len(keys) == 1 or "accountaddress" in keys):
-        return formats.ACCOUNT_LIST, listed
-    return None
-
-
-def _match(keys: list[str], mapped: Mapping[str, str]) -> dict[str, int]:
-    """The settings' names come first. Tables without such a column fall back on the usual ones."""
-    ours = {name: column_key(theirs) for name, theirs in mapped.items()}
-    columns = {name: keys.index(key) for name, key in ours.items() if key and key in keys}
-    free = set(keys) - set(ours.values())
-    for name, usual in USUAL_KEYS.items():
-        if name not in columns and mapped.get(name) != "":
-            usual = usual + PAIR_KEYS.get(name, []) if len(keys) == 2 else usual
-            if key := next((key for key in usual if key in free), None):
-                columns[name] = keys.index(key)
-    return columns
-
-
-def _edge_ends(keys: list[str], columns: Mapping[str, int], user: int | None) -> dict[str, int]:
-    """One named end is enough, if the other is the only column left or is plainly a user."""
-    ends = {name: columns[name] for name in PAIR_KEYS if name in columns}
-    if len(ends) == 1:
-        [known] = ends.values()
-        other = (
-            1 - known
-            if len(keys) == 2
-            else keys.index("following")
-            if "following" in keys
-            else user
+    if places.get("post_id", account.get("author_id")) != account.get("author_id"):
+        return None
+    if (
+        "owner_id" in places
+        and account
+        and not any(k.startswith(("to", "target")) for k in table.keys)
+    ):
+        owner, listed = (table.header[p] for p in (places["owner_id"], min(account.values())))
+        doubt = (
+            f"it does not say whether {owner} follows {listed} or is followed. In study.toml, under"
+            f' [inputs.columns], add follower_id = "{owner}" and followee_id = "{listed}", or the'
+            " reverse"
         )
-        if other is None or not keys[other]:
-            return {}
-        return dict.fromkeys(PAIR_KEYS, other) | ends
-    return ends
-
-
-def _by_shape(grid: Grid, trusted: bool) -> Reading | None:
-    """An edge list or a list of accounts, under no header or one that says too little.
-
-    Any two words would pass for an edge, so handles and unknown headers need a file that the user
-    named, or whose name speaks of follows.
-    """
-    rows = {
-        index: row
-        for index, row in enumerate(grid.head)
-        if any(row) and row[0][:1] not in ("#", "%")
-    }
-    for index, row in list(rows.items())[:5]:
-        ends = [place for place, cell in enumerate(row) if EDGE_ENDS.fullmatch(column_key(cell))]
-        if len(ends) == 2 and not (len(row) > 2 and grid.is_spaced) and _is_header(row, rows):
-            ends.sort(key=lambda place: bool(TARGET.match(column_key(row[place]))))
-            columns = dict(zip(PAIR_KEYS, ends, strict=True))
-            return Reading(formats.BARE_EDGE_LIST, partial(grid.read, index + 1, len(row), columns))
-    numeric = [index for index, row in rows.items() if _is_bare(row, NUMBER)]
-    worded = [index for index, row in rows.items() if _is_bare(row, ACCOUNT)]
-    data = numeric if 2 * len(numeric) >= len(worded) else worded
-    if not data or 2 * len(data) < len(rows):
-        return None
-    if not trusted and (data is not numeric or data[0] != min(rows)):
-        return None
-    width = len(rows[data[len(data) // 2]])
-    if width > 2 and data[0] != min(rows):
-        return None  # a header that names several columns, none of them known
-    # Above the first good row, one that has a number is damaged data and not a header.
-    titles = (
-        index
-        for index in rows
-        if index < data[0] and not any(map(NUMBER.fullmatch, rows[index][:2]))
-    )
-    first_row = max(titles, default=-1) + 1
-    if width == 1:
-        return Reading(formats.ACCOUNT_LIST, partial(grid.read, first_row, 1, {"author_id": 0}))
-    columns = {"follower_id": 0, "followee_id": 1}
-    return Reading(formats.BARE_EDGE_LIST, partial(grid.read, first_row, width, columns))
-
-
-def _is_header(row: Sequence[str], rows: Mapping[int, Sequence[str]]) -> bool:
-    """Accounts can be called user1 and user2, but then other rows are of that kind too."""
-    stems = {re.sub(r"\d+", "", cell) for cell in row}
-    others = (other for other in rows.values() if other != row)
-    return not any(re.sub(r"\d+", "", cell) in stems for other in others for cell in other if cell)
-
-
-def _is_bare(row: Sequence[str], account: re.Pattern[str]) -> bool:
-    """One or two accounts, then at most a weight and a time."""
-    return (
-        len(row) <= 4
-        and all(account.fullmatch(cell) for cell in row[:2])
-        and all(NUMBER.fullmatch(cell) or cell == "{}" for cell in row[2:])
-    )
+        owned = account | {"owner_id": places["owner_id"]}
+        return Reading.of(
+            formats.OWNED_LISTS, table, owned, None if is_named_as_list(label) else doubt
+        )
+    if len(account) == 2:
+        return Reading.of(formats.ACCOUNT_TABLE, table, account)
+    listed_as = account | {name: places[name] for name in PLURAL_KEYS if name in places}
+    if listed_as and (sum(map(bool, table.keys)) == 1 or "accountaddress" in table.keys):
+        return Reading.of(formats.ACCOUNT_LIST, table, listed_as)
+    return None

@@ -21,8 +21,15 @@ from tagspread.ingest.sources import Source
 DELIMITERS = (",", "\t", ";", "|", " ")
 # A quote that is still open after this much text was never meant to open a cell.
 MAX_QUOTED_BYTES = 2**20
-SPARE_SPACES = re.compile(rb"(?m)^ +| +$|(?<= ) +")
-NOTICE_LINE = re.compile(rb"[\s,;|\x1a]*$|\s*[#%]")
+# Spaces that part no cells, and the attributes that NetworkX writes after an edge.
+SPARE_SPACES = re.compile(rb"(?m)^ +| +(?:\{.*\})?$|(?<= ) +")
+BLANK_LINE = re.compile(rb"[\s,;|\x1a]*$")
+# In a table of posts, a stray line that starts with a hashtag is part of a post, and no comment.
+COMMENT_LINE = re.compile(rb"\s*[#%]")
+COMMENT_AMONG_POSTS = re.compile(rb'\s*[#%]+ [^"]*$')
+# R, MySQL and Spark write a quote inside a cell as \", where the standard doubles it.
+ESCAPED_QUOTE = re.compile(rb'(?<!\\)\\"[^",;|\t\n]')
+ESCAPE = re.compile(rb'\\(["\\])')
 
 
 @dataclass(frozen=True)
@@ -38,10 +45,13 @@ def read_delimited(
     source: Source, layout: Layout, columns: Mapping[str, int]
 ) -> Iterator[pa.Table]:
     """Rows with their `line`, and other lines with a `fault` unless they are blank or comments."""
-    line, pending, header = 1, b"", b""
+    line, pending, header, has_escapes = 1, b"", b"", False
+    comment = COMMENT_AMONG_POSTS if "text" in columns else COMMENT_LINE
     # The last line may lack its end.
     for block in chain(source.blocks(), [b""]):
         source.lines_must_end(block, line + pending.count(b"\n"))
+        if b"\\" in block and (has_escapes := has_escapes or bool(ESCAPED_QUOTE.search(block))):
+            block = ESCAPE.sub(lambda escape: b'""' if escape[1] == b'"' else b"\\", block)
         text = pending + (block or (b"\n" if pending[-1:] not in (b"", b"\n") else b""))
         if layout.delimiter == " ":
             text = SPARE_SPACES.sub(b"", text.replace(b"\t", b" "))
@@ -54,7 +64,7 @@ def read_delimited(
         if runs:
             yield _parse(runs, layout, columns)
         if strays:
-            faults = [_fault(stray, layout) for stray in strays.values()]
+            faults = [_fault(stray, layout, comment) for stray in strays.values()]
             yield pa.table({"line": list(strays), "fault": pa.array(faults, pa.string())})
 
 
@@ -115,10 +125,10 @@ def _parse(runs: Mapping[int, bytes], layout: Layout, columns: Mapping[str, int]
     return pa.table({"line": lines} | {name: cells[index] for name, index in columns.items()})
 
 
-def _fault(line: bytes, layout: Layout) -> str | None:
+def _fault(line: bytes, layout: Layout, comment: re.Pattern[bytes]) -> str | None:
     if b"\0" in line:
         return "not text in UTF-8, UTF-16 or Windows-1252"
-    if NOTICE_LINE.match(line):
+    if BLANK_LINE.match(line) or comment.match(line):
         return None
     if line.count(b'"') % 2:
         return "a quote is not closed"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import glob
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from stat import S_ISREG
@@ -53,13 +53,12 @@ def inputs_version(settings: Settings, root: Path) -> str:
     return hashlib.sha256(repr(listing).encode()).hexdigest()
 
 
-def find_inputs(
-    inputs: InputSettings, root: Path, roles: Sequence[str] = ("posts", "follows", "users")
-) -> list[InputFile]:
+def find_inputs(inputs: InputSettings, root: Path) -> list[InputFile]:
     """Every input file once, in the order of the labels."""
     root = root.resolve()
     files: dict[str, InputFile] = {}
-    for role, patterns in {role: getattr(inputs, role) for role in roles}.items():
+    roles = {"posts": inputs.posts, "follows": inputs.follows, "users": inputs.users}
+    for role, patterns in roles.items():
         for pattern in patterns:
             for file in _files_at(pattern, role, root):
                 known = files.setdefault(file.label, file)

@@ -5,10 +5,12 @@ from pathlib import Path
 import pyarrow as pa
 
 from tagspread.errors import InputError
-from tagspread.ingest.columns import recognise_table
-from tagspread.ingest.parsing import Rules, add_rules, items_of
-from tagspread.ingest.saved_cells import columns_found, rounded_id
+from tagspread.ingest.parsing import add_rules, items_of
+from tagspread.ingest.readings import Hints
+from tagspread.ingest.recognition import recognise
+from tagspread.ingest.saved_cells import columns_found, grids, rounded_id
 from tagspread.ingest.sources import Source
+from tagspread.settings.inputs import InputSettings
 from tagspread.warehouse.database import Engine
 
 
@@ -19,15 +21,15 @@ def read_edges(path: Path | str) -> pa.Table:
     edge, blank nor a comment raises `InputError`.
     """
     source = Source.at(path)
-    reading = recognise_table(source, {}, named=True)
-    if reading is None or reading.format.projection != "edge_list":
+    reading = recognise(source, ("follows",), Hints(named=True))
+    if isinstance(reading, str) or reading.format.projection != "edge_list":
         raise InputError(
-            f"{source.label} is not an edge list (columns: {columns_found(source)})."
+            f"{source.label} is not an edge list (columns: {columns_found(grids(source))})."
             " Give it the header follower_id,followee_id."
         )
     with Engine().connect() as db:
         add_rules(db)
-        with items_of(db, reading.format, {0: reading}, Rules({})) as items:
+        with items_of(db, reading.format, {0: reading}, InputSettings()) as items:
             db.define("items", items)
             edges = db.fetch("ingest/edges")
     for row in edges.filter(edges["reason"].is_valid()).slice(0, 1).to_pylist():

@@ -6,6 +6,7 @@ A projection is a file in `sql/ingest/formats/`. It selects from `records` those
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 
 POSTS, FOLLOWS, EITHER = ("posts",), ("follows",), ("posts", "follows")
 
@@ -42,13 +43,19 @@ def _has(value: object, path: str) -> bool:
     return True
 
 
+@cache
+def post_table_of(collector: str) -> Format:
+    """The format of a known collector's table of posts."""
+    return Format(collector, "post_table", POSTS)
+
+
 POST_TABLE = Format("table of posts", "post_table", POSTS)
-TWARC_CSV = Format("twarc-csv", "post_table", POSTS)
-RTWEET = Format("rtweet", "post_table", POSTS)
-MINET = Format("minet", "post_table", POSTS)
+TIMELINE_TABLE = Format("table of one account's posts", "post_table", POSTS)
 EVENT_LOG = Format("event log", "event_log", POSTS)
 EDGE_LIST = Format("edge list", "edge_list", FOLLOWS)
 BARE_EDGE_LIST = Format("edge list, first follows second", "edge_list", FOLLOWS)
+GRAPH_FILE = Format("graph file", "edge_list", FOLLOWS)
+OWNED_LISTS = Format("lists of accounts with their owners", "account_table", FOLLOWS)
 ACCOUNT_TABLE = Format("table of accounts", "account_table", EITHER)
 ACCOUNT_LIST = Format("list of accounts", "account_table", FOLLOWS, needs_owner=True)
 

@@ -1,8 +1,10 @@
 """JSON text cut into records: one to a line, or the values of a document. DuckDB parses them."""
 
+import ast
 import io
 import json
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -25,7 +27,11 @@ DOCUMENT = re.compile(
     rb'\s*(?:%b|\[\s*(?:[\[\]{"]|\d+\s*[,\]])|\{\s*\n|\{[^\n]*[\[{,]\s*\n(?:[ \t"]|\{[^\n]*,\s*\n))'
     % ARCHIVE_PREFIX.encode()
 )
-OBJECT_LINE = re.compile(rb"""^\s?\{\s*["']""", re.MULTILINE)
+OBJECT_LINE = re.compile(rb"""^\s?(?:\{\s*u?["']|"\{\\")""", re.MULTILINE)
+# A record that was encoded twice, or printed by Python and not encoded at all.
+WRAPPED_LINE = re.compile(rb"""\s*(?:"\{\\"|\{u?')""")
+# The two bytes `}{`, which stand between objects that were written without a line break.
+SEAM = np.frombuffer(b"}{", np.uint16)[0]
 VALUE_START = re.compile(rf"(?:[\s,;\x1a]|{ARCHIVE_PREFIX})*+(?=.)")
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
 
@@ -58,13 +64,43 @@ def decoded(text: str) -> object:
     return None
 
 
+def python_value(text: str) -> object:
+    """The value that Python printed as this text, or None. A date in it becomes None too."""
+    failures = suppress(ValueError, SyntaxError, RecursionError, MemoryError)
+    with failures, warnings.catch_warnings(action="ignore"):
+        return _literal(ast.parse(text.strip(), mode="eval").body)
+    return None
+
+
+def _literal(node: ast.expr | None) -> object:
+    if isinstance(node, ast.Dict):
+        pairs = zip(node.keys, node.values, strict=True)
+        return {str(_literal(key)): _literal(value) for key, value in pairs}
+    if isinstance(node, ast.List | ast.Tuple):
+        return list(map(_literal, node.elts))
+    is_plain = isinstance(node, ast.Constant) and isinstance(node.value, str | int | float)
+    return node.value if isinstance(node, ast.Constant) and is_plain else None
+
+
+def read_records(source: Source) -> Iterator[pa.Table]:
+    """The text of every record, with the line on which it starts."""
+    return read_document(source) if is_document(source) else read_lines(source)
+
+
 def read_lines(source: Source) -> Iterator[pa.Table]:
-    """Every line with its number, blank ones too."""
-    line = 1
+    """Every line with its number, blank ones too. Records that share a line are parted."""
+    line, is_wrapped = 1, False
     for block in source.blocks():
         source.lines_must_end(block, line)
         lines = _split_lines(block)
-        yield pa.table([np.arange(line, line + len(lines)), lines], schema=SCHEMA)
+        numbers = np.arange(line, line + len(lines))
+        is_wrapped = is_wrapped or (line == 1 and bool(WRAPPED_LINE.match(block)))
+        if is_wrapped or _has_seam(block):
+            records = list(map(_unwrapped if is_wrapped else _parted, lines.to_pylist()))
+            texts = [text for texts in records for text in texts]
+            yield pa.table([numbers.repeat(list(map(len, records))), texts], schema=SCHEMA)
+        else:
+            yield pa.table([numbers, lines], schema=SCHEMA)
         line += len(lines)
 
 
@@ -80,9 +116,35 @@ def read_document(source: Source) -> Iterator[pa.Table]:
 def _first_lines(source: Source) -> Iterator[str]:
     # Nearly always the first line tells the format, and the file need not be opened again.
     source.lines_must_end(source.head, 1)
-    yield io.BytesIO(source.head).readline().decode()
+    first = io.BytesIO(source.head).readline().decode()
+    yield (_unwrapped if WRAPPED_LINE.match(source.head) else _parted)(first)[0]
     lines = (line for rows in read_lines(source) for line in rows["json"].to_pylist())
     yield from islice(lines, 1, None)
+
+
+def _has_seam(block: bytes) -> bool:
+    """Whether a line may hold several objects. Comparing byte pairs is far faster than a search."""
+    pairs = (np.frombuffer(block, np.uint16, (len(block) - at) // 2, at) for at in (0, 1))
+    last_line = block.rfind(b"\n", 0, -1) + 1
+    return any((some == SEAM).any() for some in pairs) or block.find(b"} {", last_line) >= 0
+
+
+def _parted(line: str) -> list[str]:
+    """The objects on a line, and then whatever is left of it."""
+    records, start = [], 0
+    if "}{" in line or "} {" in line:
+        with suppress(ValueError, RecursionError):
+            while found := VALUE_START.match(line, start):
+                _, start = DECODER.raw_decode(line, found.end())
+                records.append(line[found.end() : start] + "\n")
+    return [*records, line[start:]] if line[start:].strip() or not records else records
+
+
+def _unwrapped(line: str) -> list[str]:
+    value = decoded(line) or python_value(line)
+    if isinstance(value, str):
+        return [value.encode(errors="backslashreplace").decode() + "\n"]
+    return [json.dumps(value) + "\n" if isinstance(value, dict) else line]
 
 
 def _split_lines(block: bytes) -> pa.StringArray:

@@ -4,25 +4,28 @@ import re
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
+from typing import TypeVar
 
 from tagspread.errors import InputError
+
+Value = TypeVar("Value")
 
 LIST_WORD = re.compile(r"(?<![a-z])(followers?|followings?|followees?|follows|friends?)(?![a-z])")
 # Suffixes, dates, page numbers and the words that collectors put around an owner's name.
 DECORATION = re.compile(
-    r"(\.(jsonl?|ndjson|js|csv|tsv|txt|parquet|xlsx?|gz|zstd?|bz2))+$"
+    r"(\.(jsonl?|ndjson|js|csv|tsv|txt|parquet|xlsx?|gz|zstd?|bz2|xz))+$"
     r"|(?<!\d)20\d\d-\d\d-\d\d(?!\d)"
     r"|(?<![a-z0-9])((page|part|p)[ _-]?\d+|page|ids?|list|of|user|accounts|get)(?![a-z0-9])"
 )
 OWNER = re.compile(r"(\d+)(?:[ _.-]+\d{1,3})?|@?([a-z_][\w.@-]*)")
 
 
-def owner_in_settings(path: str, owners: Mapping[str, str]) -> str | None:
-    """The owner set for the file or a folder above it. The longest pattern that fits wins."""
-    for pattern in sorted(owners, key=lambda pattern: (-len(pattern), pattern)):
+def setting_for(path: str, values: Mapping[str, Value]) -> Value | None:
+    """The value set for the file or a folder above it. The longest pattern that fits wins."""
+    for pattern in sorted(values, key=lambda pattern: (-len(pattern), pattern)):
         tail = "/" + pattern.removeprefix("./").strip("/")
         if f"{tail}/" in f"/{path}/" or fnmatchcase(f"/{path}", f"*{tail}"):
-            return owners[pattern]
+            return values[pattern]
     return None
 
 

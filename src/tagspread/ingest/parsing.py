@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
 
@@ -15,17 +14,22 @@ import pyarrow as pa
 
 from tagspread.errors import InputError
 from tagspread.ingest import json_records
-from tagspread.ingest.columns import COLUMNS, Reading
+from tagspread.ingest.column_names import COLUMNS
 from tagspread.ingest.discovery import InputFile
 from tagspread.ingest.formats import Format
 from tagspread.ingest.garbled_text import ungarbled
+from tagspread.ingest.grids import column_key, shown, with_columns
+from tagspread.ingest.owners import setting_for
+from tagspread.ingest.readings import Hints, Reading
 from tagspread.ingest.recognition import EMPTY, NOTICE_KEYS, UNRELATED_SUFFIX, recognise
-from tagspread.ingest.saved_cells import ROUNDED_ID, column_key, shown, with_columns
+from tagspread.ingest.saved_cells import ROUNDED_ID
 from tagspread.ingest.sources import BLOCK_BYTES, Source
+from tagspread.settings.inputs import InputSettings
 from tagspread.warehouse.database import Database, Engine, sql_text
 
 # The files of macros, each after those that it uses.
 RULES = ("json", "ids", "times", "text", "hashtags", "links", "bluesky", "twitter")
+USER_TABLE = "table of users"
 TABLE_SCHEMA = pa.schema({"line": pa.int64()} | dict.fromkeys(("fault", *COLUMNS), pa.string()))
 
 
@@ -42,23 +46,16 @@ class ParsedSource(TypedDict):
     format: str
     skipped_because: str | None
     header: str
+    read_as: str | None
+    remark: str | None
     mapped: list[str]
     needs_owner: bool
     gives_posts: bool
     gives_follows: bool
 
 
-@dataclass(frozen=True)
-class Rules:
-    """The settings that bear on parsing."""
-
-    columns: Mapping[str, str]
-    time_zone: str = "UTC"
-    reads_links: bool = False
-
-
 def parse_files(
-    files: Mapping[str, InputFile], rules: Rules, engine: Engine, folder: Path
+    files: Mapping[str, InputFile], inputs: InputSettings, engine: Engine, folder: Path
 ) -> dict[str, list[ParsedSource]]:
     """Write the files' items to Parquet in the folder, and say what each file held, by its key."""
     parsed: dict[str, list[ParsedSource]] = {key: [] for key in files}
@@ -67,16 +64,12 @@ def parse_files(
         add_rules(db)
         digests = aside.submit(lambda: [_sha256(file) for file in files.values()])
         for key, file in files.items():
-            for source in Source(file.path, file.label, file.size).members():
-                named = file.named and source.member is None
-                found = recognise(source, file.roles, rules.columns, named)
-                if named and isinstance(found, str) and found != EMPTY:
-                    raise InputError(f"{source.label} cannot be read: {found}.")
-                parsed[key].append(_describe(key, file, source, found, rules))
+            for source, found in _recognised(file, inputs):
+                parsed[key].append(_describe(key, file, source, found, inputs.columns.names))
                 if isinstance(found, Reading):
                     readings[found.format][parsed[key][-1]["source"]] = found
         for number, (format, sources) in enumerate(readings.items()):
-            with items_of(db, format, sources, rules) as items:
+            with items_of(db, format, sources, inputs) as items:
                 db.connection.execute(
                     f"copy ({items}) to $path (format parquet, compression lz4_raw,"
                     " dictionary_size_limit 256, row_group_size_bytes '32MB')",
@@ -88,16 +81,35 @@ def parse_files(
     return parsed
 
 
+def _recognised(file: InputFile, inputs: InputSettings) -> Iterator[tuple[Source, Reading | str]]:
+    """Each source in the file, with the way to read it or the reason to skip it."""
+    whole = Source(file.path, file.label, file.size)
+    roles = tuple(role for role in file.roles if role != "users")
+    if not roles:
+        yield whole, USER_TABLE
+        return
+    for source in [whole] if setting_for(file.label, inputs.select) else whole.members():
+        hints = Hints.of(inputs, source.label, named=file.named and source is whole)
+        if hints.select and source is not whole:
+            raise InputError(f"{source.label}: a SELECT cannot read inside an archive. Unpack it.")
+        found = recognise(source, roles, hints)
+        if isinstance(found, str) and "users" in file.roles:
+            found = USER_TABLE
+        elif isinstance(found, str) and found != EMPTY and (hints.named or hints.select):
+            raise InputError(f"{source.label} cannot be read: {found}.")
+        yield source, found
+
+
 @contextmanager
 def items_of(
-    db: Database, format: Format, sources: Mapping[int, Reading], rules: Rules
+    db: Database, format: Format, sources: Mapping[int, Reading], inputs: InputSettings
 ) -> Iterator[str]:
     """A SELECT of the sources' items, in no order. It streams the files, so it can be run once."""
     failures: list[InputError] = []
     schema = json_records.SCHEMA if format.signs else TABLE_SCHEMA
     schema = schema.append(pa.field("source", pa.int64())).append(pa.field("position", pa.int64()))
     stream = pa.RecordBatchReader.from_batches(schema, _gathered(sources, format, failures))
-    _prepare(db, format, rules)
+    _prepare(db, format, inputs)
     db.register("lines", stream)
     db.define(
         "records", sql_text("ingest/page_parts") if format.parts else sql_text("ingest/whole_lines")
@@ -111,19 +123,19 @@ def items_of(
             raise failures[0]
 
 
-def _prepare(db: Database, format: Format, rules: Rules) -> None:
+def _prepare(db: Database, format: Format, inputs: InputSettings) -> None:
     connection = db.connection
     variables = {
         "format": format.name,
         "paths": [format.about, *format.parts],
         "parts": list(format.parts.values()),
-        "reads_links": rules.reads_links,
+        "reads_links": inputs.links,
         "rounded_id": ROUNDED_ID,
         "notice_keys": list(NOTICE_KEYS),
     }
     for name, value in variables.items():
         connection.execute(f"set variable {name} = $value", {"value": value})
-    connection.execute("set timezone = $zone", {"zone": rules.time_zone})
+    connection.execute("set timezone = $zone", {"zone": inputs.time_zone})
     connection.execute("set preserve_insertion_order = false")
 
 
@@ -162,21 +174,25 @@ def _joined(batches: Sequence[pa.RecordBatch]) -> pa.RecordBatch:
 
 
 def _describe(
-    key: str, file: InputFile, source: Source, found: Reading | str, rules: Rules
+    key: str, file: InputFile, source: Source, found: Reading | str, mapped: Mapping[str, str]
 ) -> ParsedSource:
-    format = found.format if isinstance(found, Reading) else None
+    reading = found if isinstance(found, Reading) else None
+    format = reading.format if reading else None
     roles = set(file.roles).intersection(format.roles if format else ())
-    header = found.header if isinstance(found, Reading) else ()
-    keys = set(map(column_key, header)) if rules.columns else set()
+    header = reading.header if reading else ()
+    keys = set(map(column_key, header)) if mapped else set()
+    taken = reading.columns.items() if reading else ()
     return ParsedSource(
         source=int.from_bytes(hashlib.sha256(f"{key}{source.member}".encode()).digest()[:7]),
         path=source.label,
         bytes=file.size,
         sha256=None,
-        format=format.name if format else "skipped",
-        skipped_because=found if isinstance(found, str) else None,
+        format=format.name if format else USER_TABLE if found == USER_TABLE else "skipped",
+        skipped_because=found if isinstance(found, str) and found != USER_TABLE else None,
         header=shown(header) if header else "",
-        mapped=[name for name, theirs in rules.columns.items() if column_key(theirs) in keys],
+        read_as=", ".join(a if a == b else f"{b} as {a}" for a, b in taken) or None,
+        remark=reading.remark if reading else None,
+        mapped=[name for name, theirs in mapped.items() if column_key(theirs) in keys],
         needs_owner=bool(format and format.needs_owner),
         gives_posts="posts" in roles,
         gives_follows="follows" in roles,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tagspread.errors import InputError
 from tagspread.ingest.formats import ACCOUNT_TABLE
-from tagspread.ingest.owners import is_named_as_list, missing_owner
+from tagspread.ingest.owners import missing_owner, setting_for
 from tagspread.ingest.parsing import ParsedSource
 from tagspread.ingest.recognition import unknown_columns
 from tagspread.settings.inputs import InputSettings
@@ -19,11 +19,18 @@ def refuse_unread_roles(sources: Sequence[ParsedSource], inputs: InputSettings) 
         raise _none_found("follows", inputs.follows, sources)
 
 
-def refuse_unknown_columns(sources: Sequence[ParsedSource], inputs: InputSettings) -> None:
-    """The settings name a column that no table has, so a usual one would be read in its place."""
+def refuse_idle_settings(sources: Sequence[ParsedSource], inputs: InputSettings) -> None:
+    """The settings name a file or a column that is not there, so a usual one would be read."""
+    for section, patterns in (("columns", inputs.columns.files), ("select", inputs.select)):
+        for pattern in patterns:
+            if not any(setting_for(source["path"], {pattern: True}) for source in sources):
+                raise InputError(
+                    f"inputs.{section} names {pattern}, which is none of the input files."
+                    " Correct it in study.toml."
+                )
     found = {name for source in sources for name in source["mapped"]}
-    for name, theirs in inputs.columns:
-        is_follow = "followe" in name
+    for name, theirs in inputs.columns.names.items():
+        is_follow = "followe" in name or name == "relation"
         if theirs and name not in found and (inputs.follows if is_follow else inputs.posts):
             tables = (s for s in sources if (s["gives_follows"] if is_follow else s["gives_posts"]))
             header = next((table["header"] for table in tables if table["header"]), "none")
@@ -33,11 +40,31 @@ def refuse_unknown_columns(sources: Sequence[ParsedSource], inputs: InputSetting
             )
 
 
-def refuse_unknown_owners(db: Database, inputs: InputSettings) -> None:
+def refuse_unknown_owners(db: Database) -> None:
     """A file's name was taken for its owner, and nothing bears that out."""
     for path in db.fetch("ingest/unknown_owners")["path"].to_pylist():
-        if inputs.posts or not is_named_as_list(path):
-            raise missing_owner(path)
+        raise missing_owner(path)
+
+
+def refuse_mixed_servers(db: Database) -> None:
+    """Mastodon's ids hold on one server only, so those from several would merge or split people."""
+    for conflict in db.fetch("ingest/server_conflicts")["conflict"].to_pylist():
+        raise InputError(
+            f"The files come from several Mastodon servers, each with its own ids: {conflict}."
+            " Collect them all from one server. Or read them by web address: in study.toml, under"
+            ' [inputs.columns."FOLDER"], add post_id = "uri", author_id = "account.url" and, if'
+            ' there are boosts, reposted_post_id = "reblog.uri" and'
+            ' reposted_author_id = "reblog.account.url".'
+        )
+
+
+def refuse_conflicting_attributes(db: Database) -> None:
+    """The tables of users give someone two values of one attribute."""
+    for row in db.fetch("ingest/conflicting_attributes").to_pylist():
+        raise InputError(
+            f"{row['one']} and {row['other']} give the user {row['user_id']} different values of"
+            f" {row['attribute']}. Keep one row for each user."
+        )
 
 
 def refuse_losses(db: Database, sources: Sequence[ParsedSource], inputs: InputSettings) -> None:

@@ -4,12 +4,14 @@ import math
 import shutil
 from dataclasses import dataclass
 
-from tagspread.warehouse.context import Build
+from tagspread.ingest.workspace import Workspace
 from tagspread.warehouse.database import Engine, identifier, sql_text
 from tagspread.warehouse.declaration import Table
 from tagspread.warehouse.parts import Part
 
+# Few enough rows to be sorted in a fraction of the default memory limit.
 ROWS_PER_SLICE = 2_000_000
+# What the main connection may hold while the slices are sorted.
 IDLE_MEMORY = "100MiB"
 
 
@@ -21,13 +23,15 @@ class Slice:
     part: Part
 
 
-def write_sliced(build: Build, table: Table, query: str, size: int, **parameters: object) -> None:
+def write_sliced(
+    work: Workspace, table: Table, query: str, size: int, **parameters: object
+) -> None:
     """Store a query of about `size` rows as the table, in parts by the hash of its first key."""
     count = math.ceil(size / ROWS_PER_SLICE)
     if count <= 1:
-        build.write_query(table, query, **parameters)
+        work.write(table, query, **parameters)
         return
-    folder, connection = build.scratch / table.name, build.db.connection
+    folder, connection = work.scratch / table.name, work.db.connection
     # Each slice has its own buffers, so they must be small.
     connection.execute("set partitioned_write_flush_threshold = 65536")
     connection.execute(
@@ -38,19 +42,22 @@ def write_sliced(build: Build, table: Table, query: str, size: int, **parameters
     )
     files = [tuple((folder / f"slice={number}").glob("*.parquet")) for number in range(count)]
     slices = [
-        Slice(build.task_engine.with_tables(slice=paths), build.part(table, number))
+        Slice(
+            work.engine.shared_by(work.engine.threads).with_tables(slice=paths),
+            Part(table, work.folder, number),
+        )
         for number, paths in enumerate(files)
         if paths
     ]
     if not slices:
-        build.write_query(table, query, **parameters)
+        work.write(table, query, **parameters)
         return
     [(memory,)] = connection.execute("select current_setting('memory_limit')").fetchall()
     connection.execute("set memory_limit = $idle", {"idle": IDLE_MEMORY})
-    build.map(sort_slice, slices, f"Sorting {table.name}")
+    work.map(sort_slice, slices, f"Sorting {table.name}")
     connection.execute("set memory_limit = $memory", {"memory": memory})
     shutil.rmtree(folder)
-    build.expose(table)
+    work.open(table)
 
 
 def sort_slice(rows: Slice) -> None:

@@ -1,17 +1,22 @@
-"""Files and members of zip archives, as streams of bytes or blocks of UTF-8 text."""
+"""Files and the members of archives, as streams of bytes or blocks of UTF-8 text."""
 
 import codecs
 import hashlib
 import io
 import json
+import lzma
+import re
+import tarfile
+import tempfile
+import weakref
 import zipfile
 import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
-from typing import Any, cast
+from typing import IO, Any, cast
 
 import pyarrow as pa
 
@@ -27,14 +32,26 @@ USUAL_EXPANSION = 20
 # The limit applies once a file has expanded to the size of the largest record.
 MAX_EXPANSION = 500
 
-CODECS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd", b"BZh": "bz2"}
-CODEC_SUFFIXES = (".gz", ".gzip", ".zst", ".zstd", ".bz2")
-DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile, pa.ArrowInvalid)
+CODECS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd", b"BZh": "bz2", b"\xfd7zX": "xz"}
+CODEC_SUFFIXES = (".gz", ".gzip", ".zst", ".zstd", ".bz2", ".xz")
+ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz")
+# In Windows-1252 these would be four accented letters in a row, so the text is in another script.
+OTHER_CODE_PAGE = re.compile("[À-ÿ]{4}")
+DAMAGE = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    zlib.error,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    lzma.LZMAError,
+    pa.ArrowInvalid,
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """A file, or one member of a zip. Bytes that a collector appends beyond `size` are not read."""
+    """A file, or a member of an archive. Bytes that are appended beyond `size` are not read."""
 
     path: Path
     label: str
@@ -43,7 +60,7 @@ class Source:
 
     @classmethod
     def at(cls, path: Path | str) -> "Source":
-        """The file at this path, or the only member of the zip that it is."""
+        """The file at this path, or the only member of the archive that it is."""
         path = Path(path)
         if not path.is_file():
             raise InputError(f"{path}: no such file. Check the path.")
@@ -58,17 +75,22 @@ class Source:
         name = PurePosixPath((self.member or self.path.name).lower())
         return (name.with_suffix("") if name.suffix in CODEC_SUFFIXES else name).suffix
 
+    @property
+    def is_plain_file(self) -> bool:
+        """Whether the content is a file as it stands, neither compressed nor in an archive."""
+        return self.member is None and self.path.suffix.lower() not in CODEC_SUFFIXES
+
     def members(self) -> list["Source"]:
-        """The files in a zip archive. Any other file is its own only member."""
-        if self.suffix != ".zip" or not self.size:
+        """The files in a zip or tar archive. Any other file is its own only member."""
+        if self.suffix not in ARCHIVE_SUFFIXES or not self.size:
             return [self]
         with self.blamed():
-            entries = {entry.filename: entry for entry in self._archive().infolist()}.values()
-        self.limit_expansion(sum(entry.file_size for entry in entries), self.size)
+            sizes = self._archive().sizes
+        self.limit_expansion(sum(sizes.values()), self.size)
         return [
-            Source(self.path, f"{self.label}/{entry.filename}", entry.file_size, entry.filename)
-            for entry in sorted(entries, key=lambda entry: entry.filename)
-            if not entry.is_dir() and not any(map(is_hidden, PurePosixPath(entry.filename).parts))
+            Source(self.path, f"{self.label}/{name.removeprefix('./')}", sizes[name], name)
+            for name in sorted(sizes)
+            if not any(map(is_hidden, PurePosixPath(name).parts))
         ]
 
     @property
@@ -101,14 +123,18 @@ class Source:
 
     def seekable(self) -> pa.NativeFile:
         """The content for readers that jump about in it: in place, unless it is compressed."""
-        if self.member is None and self.path.suffix.lower() not in CODEC_SUFFIXES:
+        if self.is_plain_file:
             return pa.OSFile(bytes(self.path))
         content = pa.BufferOutputStream()
+        self.unpack_into(content)
+        return pa.BufferReader(content.getvalue())
+
+    def unpack_into(self, target: IO[bytes]) -> None:
+        """Write the content, without its compression."""
         with self._open() as (stream, stored):
             while block := stream.read(BLOCK_BYTES):
-                content.write(block)
-                self.limit_expansion(content.tell(), stored.position)
-        return pa.BufferReader(content.getvalue())
+                target.write(block)
+                self.limit_expansion(target.tell(), stored.position)
 
     def limit_expansion(self, expanded: int, stored: int) -> None:
         """Refuse content that has grown from its stored size as no real data do."""
@@ -146,11 +172,20 @@ class Source:
             stream: io.BufferedReader = io.BufferedReader(stored)
             start = stream.peek(4)
             if codec := next((CODECS[magic] for magic in CODECS if start.startswith(magic)), None):
-                stream = io.BufferedReader(pa.CompressedInputStream(stream, codec))
+                stream = io.BufferedReader(_decompressed(stream, codec))
             yield stream, stored
 
-    def _archive(self) -> zipfile.ZipFile:
-        return _open_archive(self.path, self.path.stat().st_ctime_ns)
+    def _archive(self) -> "_Archive":
+        stat = self.path.stat()
+        return _open_archive(self.path, stat.st_size, stat.st_ctime_ns)
+
+
+@dataclass(frozen=True)
+class _Archive:
+    """The sizes of an archive's files, by name, and the way to open one."""
+
+    sizes: Mapping[str, int]
+    open: Callable[[str], IO[bytes] | None]
 
 
 class _Prefix(io.RawIOBase):
@@ -173,9 +208,22 @@ class _Prefix(io.RawIOBase):
 
 
 @lru_cache(maxsize=8)
-def _open_archive(path: Path, _changed: int) -> zipfile.ZipFile:
+def _open_archive(path: Path, size: int, _changed: int) -> _Archive:
     """Reading the directory anew for each of thousands of members would take quadratic time."""
-    return zipfile.ZipFile(path)
+    source = Source(path, path.name, size)
+    if source.suffix == ".zip":
+        zipped = zipfile.ZipFile(path)
+        files = (entry for entry in zipped.infolist() if not entry.is_dir())
+        return _Archive({entry.filename: entry.file_size for entry in files}, zipped.open)
+    # A compressed tar can be read only from its start, so it is unpacked once.
+    content = tempfile.TemporaryFile()  # noqa: SIM115
+    source.unpack_into(content)
+    content.seek(0)
+    tar = tarfile.TarFile(fileobj=content)
+    weakref.finalize(tar, content.close)
+    entries = {entry.name: entry for entry in tar if entry.isfile()}
+    sizes = {name: entry.size for name, entry in entries.items()}
+    return _Archive(sizes, lambda name: tar.extractfile(entries[name]))
 
 
 @lru_cache(maxsize=4)
@@ -183,6 +231,10 @@ def _head(source: Source) -> bytes:
     """Recognition looks at it several times, and thousands of heads must not pile up."""
     with closing(source.blocks(HEAD_BYTES)) as blocks:
         return next(blocks, b"")
+
+
+def _decompressed(stream: io.BufferedReader, codec: str) -> Any:
+    return lzma.LZMAFile(stream) if codec == "xz" else pa.CompressedInputStream(stream, codec)
 
 
 def _utf8_blocks(stream: io.BufferedReader, size: int) -> Iterator[bytes]:
@@ -214,5 +266,12 @@ def _as_utf8(block: bytes) -> bytes:
         pa.StringArray.from_buffers(1, offsets, pa.py_buffer(block)).validate(full=True)
     except pa.ArrowInvalid:
         # Line by line, so that one corrupt byte cannot garble the rest. Every reader rejects a NUL.
-        return "\n".join(text_of(line) or "\0" * len(line) for line in block.split(b"\n")).encode()
+        return b"".join(map(_line_as_utf8, io.BytesIO(block)))
     return block
+
+
+def _line_as_utf8(line: bytes) -> bytes:
+    text = text_of(line)
+    if text is None or (OTHER_CODE_PAGE.search(text) and text.encode(errors="replace") != line):
+        return b"\0\n" if line.endswith(b"\n") else b"\0"
+    return text.encode(errors="replace")

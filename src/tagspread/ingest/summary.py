@@ -1,26 +1,53 @@
 """What the user is told about the input after it is read."""
 
-from tagspread.warehouse.context import Build
+from collections.abc import Iterator
+
+from tagspread.settings.inputs import InputSettings
+from tagspread.warehouse.database import Database
 
 RESOLUTIONS = {1: "second", 60: "minute", 3600: "hour", 86400: "day"}
+# Beyond so many skipped files, the rest are only counted.
+MAX_WARNINGS = 5
 
 
-def summarise(build: Build, files_parsed: int) -> None:
-    """Note what was read, what was assumed, and how much the data can tell."""
-    [totals] = build.db.fetch("ingest/totals").to_pylist()
-    build.note(
+def summary(db: Database, files_parsed: int, inputs: InputSettings) -> Iterator[str]:
+    """Notes on what was read, what was assumed or left out, and how much the data can tell."""
+    [totals] = db.fetch("ingest/totals").to_pylist()
+    yield (
         f"Read {totals['posts']:,} posts and {totals['follows']:,} follows from"
         f" {_count(totals['files'], 'file')} ({files_parsed:,} new or changed), with"
         f" {_count(totals['duplicates'], 'duplicate')} and {_count(totals['notices'], 'notice')}."
     )
-    for remark in build.db.fetch("ingest/remarks").to_pylist():
+    db.view("ingest/unread_files")
+    for remark in db.fetch("ingest/remarks").to_pylist():
         others = f" and {remark['files'] - 1:,} more" if remark["files"] > 1 else ""
-        build.note(f"{remark['path']}{others}: {remark['remark']}")
-    measures = build.db.fetch("ingest/fitness_summary").to_pylist()
-    build.note(_fitness({row["measure"]: row["value"] for row in measures}))
-    for row in measures:
-        if row["caution"]:
-            build.note(row["caution"])
+        yield f"{remark['path']}{others}: {remark['remark']}"
+    yield from (f"Warning: {warning}" for warning in _warnings(db, inputs))
+    measures = db.fetch("ingest/fitness_summary").to_pylist()
+    yield _fitness({row["measure"]: row["value"] for row in measures})
+    yield from (row["caution"] for row in measures if row["caution"])
+
+
+def _warnings(db: Database, inputs: InputSettings) -> Iterator[str]:
+    unread = db.fetch("ingest/unread_files").to_pylist()
+    for file in unread[:MAX_WARNINGS]:
+        yield f"{file['path']} was skipped: {file['skipped_because']}."
+    if len(unread) > MAX_WARNINGS:
+        yield f"{len(unread):,} files like these were skipped. The table input_files lists them."
+    for stray in db.fetch("ingest/stray_dates").to_pylist():
+        yield (
+            f"more than a year parts {_count(stray['posts'], 'post')} from all the rest, such as"
+            f" {stray['post_id']} on {stray['day']}. Check that those dates are right."
+        )
+    if inputs.exclude:
+        for name in db.fetch("ingest/unknown_exclusions")["spelling"].to_pylist():
+            yield f"inputs.exclude names {name}, which matches no account."
+    if inputs.users:
+        for table in db.fetch("ingest/unmatched_users").to_pylist():
+            yield (
+                f"{table['path']} has {_count(table['rows'], 'row')} about nobody in the posts or"
+                f" follows, such as line {table['line']} ({table['user_id']})."
+            )
 
 
 def _fitness(value: dict[str, float]) -> str:

@@ -125,13 +125,13 @@ EGOS = Table(
 
 INPUT_FILES = Table(
     "input_files",
-    "One row per input file or member of a zip, with the fate of its records. A record is a line, a"
-    " row, or an entry on a page. Embedded and included posts are context, and are not counted.",
+    "One row per input file or member of an archive, with the fate of its records. A record is a"
+    " line, a row, or an entry on a page. Embedded and included posts are not counted.",
     key=("path",),
     columns=(
         Column("path", "VARCHAR", "From the study's folder, if it is inside.", holds="text"),
         Column("format", "VARCHAR", "The format recognised, or `skipped`."),
-        Column("bytes", "BIGINT", "The size of the file, or of the zip that holds it."),
+        Column("bytes", "BIGINT", "The size of the file, or of the archive that holds it."),
         Column("sha256", "VARCHAR", "The digest of those bytes. Null for pictures and the like."),
         Column("records", "BIGINT", "The sum of kept, duplicates, notices and rejected."),
         Column("kept", "BIGINT", "Posts, follows and profiles taken from this file."),
@@ -140,11 +140,12 @@ INPUT_FILES = Table(
             "notices",
             "BIGINT",
             "Records that are neither data nor faults: delete and limit notices, blank lines,"
-            " comments, empty pages, likes and self-follows.",
+            " comments, empty pages, likes, self-follows, and what is excluded or imported.",
         ),
         Column("rejected", "BIGINT", "Records listed in `rejected_records`."),
         Column("posts", "BIGINT", "The posts among the kept records."),
         Column("follows", "BIGINT", "The follows among the kept records."),
+        Column("read_as", "VARCHAR", "In a table, which column was taken for what.", holds="text"),
         Column("skipped_because", "VARCHAR", "Why the file was not read.", holds="text"),
     ),
     checks=(
@@ -157,6 +158,12 @@ INPUT_FILES = Table(
             "kept_rows_are_in_the_tables",
             "The kept posts and follows are as many as the rows of those tables.",
             query="ingest/unaccounted_rows",
+        ),
+        Check(
+            "data_files_are_read",
+            "No file that may hold posts or follows was skipped.",
+            query="ingest/unread_files",
+            blocking=False,
         ),
     ),
 )
@@ -200,4 +207,9 @@ DATA_FITNESS = Table(
             ),
         )
     ),
+)
+
+TABLES = (
+    *(POSTS, POST_TAGS, POST_LINKS, REPOST_PARENTS, FOLLOWS, USERS, USER_ATTRIBUTES, EGOS),
+    *(INPUT_FILES, REJECTED_RECORDS, DATA_FITNESS),
 )

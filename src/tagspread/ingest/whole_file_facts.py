@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from tagspread.errors import InputError
 from tagspread.ingest.formats import ARCHIVE_ACCOUNT
-from tagspread.ingest.owners import lists_followers, missing_owner, owner_in_name, owner_in_settings
+from tagspread.ingest.owners import lists_followers, missing_owner, owner_in_name, setting_for
 from tagspread.ingest.saved_cells import rounded_id
 from tagspread.settings.inputs import InputSettings
 
@@ -101,7 +101,7 @@ def _owner(
     if not (source["authorless"] or is_list) or source["format"] == ARCHIVE_ACCOUNT.name:
         return None, False
     path, needs_owner = source["path"], source["authorless"] or source["needs_owner"]
-    owner = owner_in_settings(path, inputs.owners)
+    owner = setting_for(path, inputs.owners)
     if source["format"].startswith("X archive"):
         owner = archives.get(PurePosixPath(path).parent, owner)
     elif owner is None and (named := owner_in_name(path, needs_owner)):

@@ -3,7 +3,7 @@
 from typing import Annotated
 from zoneinfo import available_timezones
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from tagspread.settings.section import Section
 
@@ -19,15 +19,19 @@ Paths = Annotated[
 ]
 
 
-class ColumnSettings(Section):
+class ColumnNames(Section):
     """Your tables' names for columns that are not recognised. An empty name leaves one out."""
 
     post_id: str | None = Field(None, description="The post's id.")
     author_id: str | None = Field(None, description="The author's id.")
     handle: str | None = Field(None, description="The author's handle.")
     posted_at: str | None = Field(None, description="The time of posting.")
+    time_of_day: str | None = Field(None, description="The time of day, beside a mere date.")
+    time_zone: str | None = Field(None, description="The zone or offset of each row's time.")
     text: str | None = Field(None, description="The post's text.")
     hashtags: str | None = Field(None, description="The post's hashtags.")
+    links: str | None = Field(None, description="The post's expanded links.")
+    item: str | None = Field(None, description="In an event log, the item that was taken up.")
     kind: str | None = Field(None, description="`repost` or `retweet`, `reply`, `quote` or other.")
     is_repost: str | None = Field(None, description="True or 1 for a repost.")
     reposted_post_id: str | None = Field(None, description="The id of a repost's original.")
@@ -36,6 +40,36 @@ class ColumnSettings(Section):
     followee_id: str | None = Field(None, description="The account that is followed.")
     followed_at: str | None = Field(None, description="When a follow began.")
     unfollowed_at: str | None = Field(None, description="When a follow ended.")
+    relation: str | None = Field(
+        None, description="An edge's kind. Mentions, replies and the like are left out."
+    )
+
+    @property
+    def names(self) -> dict[str, str]:
+        """The names that are set."""
+        return {ours: theirs for ours, theirs in self if isinstance(theirs, str)}
+
+
+class ColumnSettings(ColumnNames):
+    """Your tables' names for columns that are not recognised. An empty name leaves one out.
+
+    A nested value is named by its dotted path, such as `user.id`.
+    """
+
+    files: dict[str, ColumnNames] = Field(
+        {},
+        description="Names for some files only, each set under a file's name, a folder or a glob:"
+        ' `[inputs.columns."old/*.csv"]`.',
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_files(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            return given
+        files = {k: v for k, v in given.items() if isinstance(v, dict) and k != "files"}
+        rest = {name: value for name, value in given.items() if name not in files}
+        return rest | {"files": {**given.get("files", {}), **files}} if files else rest
 
 
 class InputSettings(Section):
@@ -63,6 +97,11 @@ class InputSettings(Section):
         " or a glob, and the owner's id or handle.",
     )
     columns: ColumnSettings = Field(ColumnSettings(), description="Names of your tables' columns.")
+    select: dict[str, str] = Field(
+        {},
+        description="For files of any other shape: a file's name, a folder or a glob, and a DuckDB"
+        " SELECT that reads `$file` and gives a table of posts, events or follows.",
+    )
     time_zone: str = Field("UTC", description="The zone of times that are written without one.")
     day_first: bool | None = Field(
         None,

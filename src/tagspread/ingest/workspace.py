@@ -1,0 +1,38 @@
+"""Where ingest computes, and where it writes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+from tagspread.warehouse.database import Database, Engine, select_parquet
+from tagspread.warehouse.declaration import Table
+from tagspread.warehouse.parts import Part, parts_of
+
+Item = TypeVar("Item")
+
+
+class Mapper(Protocol):
+    def __call__(self, task: Callable[[Item], None], items: Sequence[Item], label: str) -> object:
+        """Run the task on every item, perhaps side by side, and show the label meanwhile."""
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """Tables go to `folder`. `scratch` is for this run only, and `cache` lasts between runs."""
+
+    db: Database
+    engine: Engine
+    folder: Path
+    scratch: Path
+    cache: Path
+    map: Mapper
+
+    def write(self, table: Table, query: str, /, **parameters: object) -> None:
+        """Store a query's rows as the table."""
+        Part(table, self.folder).write_query(self.db, query, **parameters)
+        self.open(table)
+
+    def open(self, table: Table) -> None:
+        """Let later queries read a table that has been written."""
+        self.db.define(table.name, select_parquet(parts_of(self.folder, table.name)))
