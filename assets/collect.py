@@ -16,7 +16,7 @@ def collect(store: Store, settings: Settings, say: Callable[[str], None]) -> dic
     require_extra()
     from tagspread.collect.collection import update_collection
 
-    summary = update_collection(store.root, settings, Progress(), say)
+    summary = update_collection(store, settings, Progress(), say)
     say(str(summary))
     return {
         "accounts": summary.accounts,

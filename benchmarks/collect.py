@@ -40,7 +40,7 @@ os.environ["TAGSPREAD_STUDY"] = sys.argv[1]
 import dagster as dg
 from tagspread.dagster_project.definitions import defs
 job = defs().resolve_job_def("collect_and_update")
-job.execute_in_process(asset_selection=[dg.AssetKey("bluesky_collection")])
+job.execute_in_process(asset_selection=[dg.AssetKey("collected_files")])
 """
 # It takes the largest pages, asks only for egos' follows, and keeps nothing but addresses.
 PLAIN_LOOP = """

@@ -2,5 +2,3 @@
 
 # The folder in a study that holds the raw files. They are only added to, but for erasures.
 COLLECTION_FOLDER = "bluesky-collection"
-# A file in that folder whose time of change says when text was last erased from the raw files.
-ERASURE_MARK = ".erased"

@@ -8,7 +8,7 @@ from typing import IO, Any, TypeVar
 from urllib.parse import unquote
 
 import httpx
-from atproto import AsyncClient, AsyncRequest, DidDocument, models
+from atproto import AsyncClient, AsyncRequest, DidDocument, models  # type: ignore[import-untyped]
 from pydantic_core import from_json
 
 from tagspread.collect import missing

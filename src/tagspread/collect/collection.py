@@ -4,7 +4,6 @@ import math
 import sqlite3
 from collections.abc import Callable
 from contextlib import aclosing, closing
-from pathlib import Path
 
 from anyio.from_thread import start_blocking_portal
 
@@ -22,35 +21,36 @@ from tagspread.collect.tasks import Tasks
 from tagspread.errors import InputError, TagspreadError
 from tagspread.settings import Settings
 from tagspread.warehouse.progress import Progress
+from tagspread.warehouse.store import Store
 
 ADDED = ("posts", "reposts", "originals", "follows", "ended follows", "deleted posts")
 UNKNOWN_SEED = "no such handle, list or starter pack"
 
 
 def update_collection(
-    root: Path,
+    store: Store,
     settings: Settings,
     progress: Progress,
     say: Callable[[str], None],
     on_seeds: Callable[[list[str]], None] = lambda unknown: None,
 ) -> Summary:
-    """Bring the raw files of the study at `root` up to date. The caller is its sole writer.
+    """Bring the raw files of the study up to date. The caller is its sole writer.
 
     `on_seeds` is told which seeds do not exist, before the long part of the work begins.
     """
-    folder = root / COLLECTION_FOLDER
     try:
         # A loop in a thread of its own also works in a notebook, which is running one already.
         with start_blocking_portal() as portal:
-            return portal.call(_collect, folder, settings, progress, say, on_seeds)
+            return portal.call(_collect, store, settings, progress, say, on_seeds)
     except sqlite3.DatabaseError as error:
+        ledger = store.root / COLLECTION_FOLDER / LEDGER
         raise TagspreadError(
-            f"{folder / LEDGER} cannot be used ({error}). Check that the disk is not full."
+            f"{ledger} cannot be used ({error}). Check that the disk is not full."
         ) from None
 
 
 async def _collect(
-    folder: Path,
+    store: Store,
     settings: Settings,
     progress: Progress,
     say: Callable[[str], None],
@@ -58,9 +58,10 @@ async def _collect(
 ) -> Summary:
     names = list(dict.fromkeys(map(seed_name, settings.collect.seeds)))
     local, counts = await local_networks(settings.collect), Counts()
-    with closing(Ledger(folder)) as ledger:
+    with closing(Ledger(store)) as ledger:
         ledger.carry_out_erasures()  # those of a call that was stopped
-        async with aclosing(Guest(local, settings.collect.timeout_seconds, folder, say)) as guest:
+        guest = Guest(local, settings.collect.timeout_seconds, ledger.folder, say)
+        async with aclosing(guest):
             bluesky, tasks = Bluesky(guest, settings.collect), Tasks(ledger, progress, say)
             failed = await _look_up_seeds(bluesky, ledger, tasks, names)
             seeds = list(dict.fromkeys(did for name in names for did in ledger.seeds_of(name)))

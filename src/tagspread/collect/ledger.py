@@ -11,16 +11,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import astuple, dataclass, field
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import libipld
 
-from tagspread.collect import ERASURE_MARK, raw_files
+from tagspread.collect import COLLECTION_FOLDER, raw_files
 from tagspread.collect.raw_files import FOLLOWS, POSTS, Drafts
 from tagspread.collect.records import without_text
 from tagspread.collect.repository import Outline, Record
 from tagspread.errors import InputError
+from tagspread.warehouse.store import Store
 
 LEDGER = "ledger.sqlite"
 FORMAT = 1
@@ -106,8 +106,9 @@ class Holdings:
 class Ledger:
     """Nothing that is noted here, or written to `drafts`, lasts until `checkpoint` is called."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.folder = folder = store.root / COLLECTION_FOLDER
         if not (folder / LEDGER).exists() and any(folder.glob("*/*")):
             raise InputError(
                 f"{folder} has files and no {LEDGER}, which says what they hold. Restore it, or"
@@ -209,7 +210,7 @@ class Ledger:
             ):
                 paths[did].add(path)
             raw_files.rewrite(self.folder / file, set(paths), partial(_erased, paths))
-            (self.folder / ERASURE_MARK).touch()
+            self._store.request_erasure()
         self._db.execute("delete from erasures")
         self._db.commit()
 

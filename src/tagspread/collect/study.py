@@ -61,10 +61,11 @@ def collect(
         content = with_changes(store.settings_file, {"collect.seeds": known, **changes})
         store.replace_file(store.settings_file, content)
 
+    store.manifest()  # refuses a study of a newer format
     wait_seconds = 60 * read_settings(store.settings_file).schedule.wait_minutes
     with sole_writer(store, wait_seconds, progress.waiting):
         settings = read_settings(store.settings_file, {"collect.seeds": names, **changes})
-        return update_collection(store.root, settings, progress, say, remember)
+        return update_collection(store, settings, progress, say, remember)
 
 
 def require_extra() -> None:
