@@ -73,7 +73,7 @@ def other_graph_models(build: Build) -> None:
     _write(build, MODEL_TRIALS, *build.map(network_trials, repeats, "Other graph models"))
 
 
-@experiment(makes=[REAL_GRAPH_TRIALS], uses=[*MODELS, "ingest", "text"], watches=graph_version)
+@experiment(makes=[REAL_GRAPH_TRIALS], uses=[*MODELS, "ingest", "collect"], watches=graph_version)
 def real_graph(build: Build) -> None:
     """Experiments 2 and 3 on the graph that the settings name, stopped at 90% as in the paper."""
     graph = read_graph(build.settings, build.root)

@@ -3,13 +3,17 @@
 import pyarrow as pa
 
 from tagspread.assets.steps import Build, step
-from tagspread.forest.tables import CALIBRATION_TRIALS
-from tagspread.forest.trial import choose_calibrations
-from tagspread.ingest.tables import FOLLOWS, USERS
+from tagspread.ingest.tables import FOLLOWS, POSTS
 from tagspread.simulation.calibration_rows import read_calibrations
 from tagspread.simulation.graph_sample import sample_follows, sampled_network
-from tagspread.simulation.tables import CALIBRATION, GRAPH_SAMPLE, TRAINING_ADOPTIONS
-from tagspread.simulation.training_tasks import simulate_scope
+from tagspread.simulation.own_calibration import window_parameters
+from tagspread.simulation.tables import (
+    CALIBRATION,
+    CALIBRATION_WINDOWS,
+    GRAPH_SAMPLE,
+    TRAINING_ADOPTIONS,
+)
+from tagspread.simulation.training_tasks import TrainingRuns
 from tagspread.windows.egos import require_follows
 from tagspread.windows.tables import EGO_WINDOWS, STIMULI
 
@@ -22,30 +26,24 @@ def graph_sample(build: Build) -> None:
     build.write(GRAPH_SAMPLE, sample_follows(build.db, build.settings.simulation, rng, build.note))
 
 
-@step(
-    makes=[CALIBRATION, CALIBRATION_TRIALS],
-    needs=[EGO_WINDOWS, STIMULI, USERS, GRAPH_SAMPLE],
-    settings=["seed", "simulation", "windows"],
-    uses=["forest", "windows"],
-)
-def calibration(build: Build) -> None:
-    """Simulated users' traits: fitted to the study if a trial bears that out, else the paper's."""
-    chosen, trials = choose_calibrations(build)
-    build.write(CALIBRATION, chosen)
-    build.write(CALIBRATION_TRIALS, trials)
+@step(makes=[CALIBRATION_WINDOWS], needs=[EGO_WINDOWS, STIMULI, POSTS], settings=["simulation"])
+def calibration_windows(build: Build) -> None:
+    """The real adoptions that the simulation is fitted to, which are renewed as the study grows."""
+    parameters = window_parameters(build.settings.simulation)
+    build.write_query(CALIBRATION_WINDOWS, "simulation/calibration_windows", **parameters)
 
 
 @step(
     makes=[TRAINING_ADOPTIONS],
     needs=[GRAPH_SAMPLE, CALIBRATION],
     settings=["seed", "simulation", "windows"],
-    uses=["forest", "windows"],
+    uses=["windows"],
 )
 def training_adoptions(build: Build) -> None:
     """Activity-driven runs on the sample, seen through the same windows as real adoptions."""
-    network, rows = sampled_network(build.db), build.settings.simulation.training_rows
-    scopes = [
-        simulate_scope(build, scope, calibration, network, rows)
-        for scope, calibration in read_calibrations(build.db).items()
-    ]
+    runs = TrainingRuns(
+        sampled_network(build.db), build.settings, build.engine.memory_mb, build.map
+    )
+    rows = build.settings.simulation.training_rows
+    scopes = [runs.simulate(*chosen, rows) for chosen in read_calibrations(build.db).items()]
     build.write(TRAINING_ADOPTIONS, pa.concat_tables(scopes))

@@ -18,7 +18,7 @@ compared as (
         and w.stimuli_std between lo.stimuli_std and hi.stimuli_std
         and w.since_first between lo.since_first and hi.since_first
         and w.since_last between lo.since_last and hi.since_last as in_range
-    from ego_windows as w
+    from real_windows as w
     cross join least_seen as lo
     cross join most_seen as hi
     where w.stimuli_total > 0 and $scope in ('*', w.topic)

@@ -4,5 +4,5 @@ select
     beta,
     phi
 from calibration_windows
-where $scope in ('*', topic)
+where scope = $scope
 order by topic, user_id

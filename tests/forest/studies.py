@@ -58,7 +58,6 @@ def run_study(folder, posts, follows, until="forest_scores", threads=1, **simula
     (folder / "study.toml").write_text(tomlkit.dumps(settings))
     log, run_id = Log(), uuid.uuid4().hex
     with open_writer(Store.at(folder), all_steps(), log) as writer:
-        for step in leading_to(until, all_steps()):
-            writer.build(step, run_id)
+        writer.build(leading_to(until, all_steps())[-1], run_id)
         writer.publish(run_id)
     return open_study(folder), log

@@ -84,8 +84,8 @@ def test_new_posts_are_labelled_without_training_again(tmp_path):
     run_study(tmp_path, posts_of(*POSTS), FOLLOWS)
     study, log = run_study(tmp_path, posts_of(*POSTS, (4, "#tea")), FOLLOWS)
     assert ("4", "tea") in labels(study)
-    assert "calibration" in log.rebuilt
-    assert not log.rebuilt & {"graph_sample", "training_adoptions", "forests"}
+    assert "calibration_windows" in log.rebuilt
+    assert not log.rebuilt & {"graph_sample", "calibration", "training_adoptions", "forests"}
 
 
 def test_forest_that_cannot_be_loaded_is_trained_again_to_the_same_labels(
@@ -145,7 +145,10 @@ def test_calibration_and_range_check_follow_from_the_windows(with_own_forest):
     inside = [all(r["min"] <= w[name] <= r["max"] for name, r in ranges.items()) for w in windows]
     assert scores(study)["slow", "own"]["real_in_range"] == pytest.approx(np.mean(inside))
 
-    posts = {user["user_id"]: user["posts"] for user in study.table("users").to_pylist()}
+    so_far = (
+        "select author_id from posts where posted_at <= (select max(adopted_at) from adoptions)"
+    )
+    posts = Counter(study.sql(so_far)["author_id"].to_pylist())
     windows = [w for w in windows if posts[w["user_id"]] >= 10]
     stimuli = study.sql("from stimuli order by posted_at").to_pylist()
     last = {row["user_id"]: (row["user_id"], row["followee_id"]) for row in stimuli}
@@ -169,3 +172,18 @@ def test_own_calibration_near_chance_is_set_aside_with_its_score(tmp_path):
     assert not own["in_use"]
     assert own["accuracy"] < own["chance_accuracy"] + 0.1
     assert "a trial forest scored" in log.notes
+
+
+def test_calibration_is_renewed_only_when_the_adoptions_have_grown_by_half(tmp_path):
+    rng = np.random.default_rng(0)
+    follows = clustered_network(200, rng).follows()
+    posts = [(int(user), f"#t{rng.integers(40)}") for user in rng.integers(0, 200, 5000)]
+
+    def windows_of(count):
+        study, _ = run_study(tmp_path, posts_of(*posts[:count]), follows, "calibration_windows")
+        return study.table("ego_windows").num_rows, study.table("calibration_windows")
+
+    (few, first), (more, second), (most, third) = map(windows_of, (2500, 3300, 5000))
+    assert 2000 < few < more < 3000 < most
+    assert first == second
+    assert 1000 < len(first) <= 2000 < len(third) <= 3000

@@ -24,7 +24,7 @@ from tagspread.settings.file import read_settings
 from tests.manual.pages import PAGES, ROOT, anchors, blocks, commands, links
 
 RUN = {"sh", "python", "sql"}
-SHOWN = {"toml", "text", "csv", "json", "mermaid"}
+SHOWN = {"toml", "text", "csv", "json", "mermaid", "r"}
 
 
 def page_name(page):

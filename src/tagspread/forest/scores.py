@@ -7,10 +7,8 @@ import pyarrow.compute as pc
 from sklearn.ensemble import RandomForestClassifier
 
 from tagspread.forest.model import score
+from tagspread.forest.tables import MARGIN_OVER_CHANCE
 from tagspread.warehouse.database import Database
-
-# How far accuracy must exceed that of always giving the commonest label.
-MARGIN_OVER_CHANCE = 0.1
 
 
 def split_runs(adoptions: pa.Table) -> tuple[pa.Table, pa.Table]:
@@ -21,7 +19,7 @@ def split_runs(adoptions: pa.Table) -> tuple[pa.Table, pa.Table]:
 def check_forest(
     db: Database, scope: str, forest: RandomForestClassifier, adoptions: pa.Table
 ) -> dict[str, Any]:
-    """The measured columns of `forest_scores`."""
+    """The measured columns of `forest_scores`. `db` has the `real_windows` to compare with."""
     training, held_out = split_runs(adoptions)
     db.register("training_windows", training)
     return {

@@ -4,6 +4,11 @@ from tagspread.simulation.tables import SCOPE, SOURCE
 from tagspread.warehouse.declaration import Check, Column, Table
 from tagspread.windows.tables import TOPIC, USER_ID
 
+# A forest whose accuracy is nearer than this to that of guessing has learned too little to use.
+MARGIN_OVER_CHANCE = 0.1
+# Below this share, most real windows are unlike any that the forest has seen.
+LEAST_IN_RANGE = 0.5
+
 _SCORE_COLUMNS = (
     SCOPE,
     SOURCE,
@@ -27,7 +32,8 @@ _SCORE_COLUMNS = (
 CALIBRATION_TRIALS = Table(
     "calibration_trials",
     "One row per own calibration tried: the scores of a small trial forest, which decide whether "
-    "the calibration is used. Scores are NULL where the data were too few to try.",
+    "the calibration is used. Its real windows are those in `calibration_windows`. "
+    "Scores are NULL where the data were too few to try.",
     key=("scope",),
     columns=_SCORE_COLUMNS,
 )
@@ -54,8 +60,14 @@ FOREST_SCORES = Table(
     checks=(
         Check(
             "better_than_chance",
-            "A forest in use beats always giving the commonest label.",
-            "in_use and accuracy <= chance_accuracy",
+            f"A forest in use beats always giving the commonest label by {MARGIN_OVER_CHANCE}.",
+            f"in_use and accuracy < chance_accuracy + {MARGIN_OVER_CHANCE}",
+            blocking=False,
+        ),
+        Check(
+            "trained_on_realistic_windows",
+            f"At least {LEAST_IN_RANGE:.0%} of the real windows are like those it was trained on.",
+            f"in_use and real_in_range < {LEAST_IN_RANGE}",
             blocking=False,
         ),
     ),

@@ -4,12 +4,39 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from tagspread.settings.simulation import SimulationSettings
 from tagspread.simulation.calibration import PERCENTILES, Calibration
+from tagspread.simulation.tables import WHOLE_STUDY
 
-MIN_ADOPTERS = 30  # in a topic, for its adoptions to count
-MIN_POSTS = 10  # by an adopter; threads and searches show too few to tell their activity
-MIN_ESTIMATES = 100  # of β, and of φ
+# A topic with fewer adopters has hardly spread, so its adoptions say little about contagion.
+MIN_ADOPTERS = 30
+# Threads and searches show too few of an adopter's posts to tell how active they are.
+MIN_POSTS = 10
+# The calibration holds a hundred percentiles of φ, which takes at least as many estimates.
+MIN_ESTIMATES = 100
+# Enough members for the spread within a class of degrees to mean something.
 MIN_CLASS_SIZE = 20
+# A calibration takes in new adoptions only when their number has grown by this factor, so that a
+# daily rerun need not simulate and train again. Below the first renewal it takes them all.
+GROWTH_BETWEEN_RENEWALS = 1.5
+FIRST_RENEWAL = 2_000
+
+
+def own_scopes(settings: SimulationSettings) -> list[str]:
+    """The scopes for which a calibration of their own is tried."""
+    whole = [WHOLE_STUDY] if settings.calibration == "auto" else []
+    return sorted({*settings.own_forests, *whole})
+
+
+def window_parameters(settings: SimulationSettings) -> dict[str, object]:
+    """The parameters of the query that makes the table `calibration_windows`."""
+    return {
+        "scopes": own_scopes(settings),
+        "min_adopters": MIN_ADOPTERS,
+        "min_posts": MIN_POSTS,
+        "first_renewal": FIRST_RENEWAL,
+        "growth": GROWTH_BETWEEN_RENEWALS,
+    }
 
 
 def own_calibration(estimates: pa.Table, egos: pa.Table, percentile: float) -> Calibration | None:

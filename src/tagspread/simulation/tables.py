@@ -1,7 +1,7 @@
 """The graph and the calibration on which runs are simulated, and what the runs give."""
 
 from tagspread.warehouse.declaration import Check, Column, Table
-from tagspread.windows.tables import FEATURES
+from tagspread.windows.tables import FEATURES, TOPIC, USER_ID
 
 WHOLE_STUDY = "*"
 
@@ -29,6 +29,27 @@ GRAPH_SAMPLE = Table(
         ),
     ),
     checks=(Check("edges_once", "Each edge is listed once.", "user_id >= neighbour_id"),),
+)
+
+CALIBRATION_WINDOWS = Table(
+    "calibration_windows",
+    "One row per scope and real adoption that its own calibration is fitted to. These are the"
+    " earliest adoptions, and later ones are taken in each time that their number grows by half.",
+    key=("scope", "topic", "user_id"),
+    columns=(
+        SCOPE,
+        TOPIC,
+        USER_ID,
+        *FEATURES,
+        Column("weekly_posts", "double", "The adopter's posts per week, up to the last of these."),
+        Column("beta", "double", "The estimate of β: one over the number of stimuli."),
+        Column(
+            "phi",
+            "double",
+            "The estimate of φ: the infected share, if the last stimulus came from a newly infected"
+            " followee.",
+        ),
+    ),
 )
 
 CALIBRATION = Table(

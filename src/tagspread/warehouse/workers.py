@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from tagspread.errors import TagspreadError
 from tagspread.settings.operations import ComputeSettings
@@ -15,6 +15,14 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CONNECT_SECONDS = 5
+
+
+class Mapper(Protocol):
+    """Runs a task on every item side by side, under a label, and returns the results in order."""
+
+    def __call__(
+        self, task: Callable[[Item], Result], items: Iterable[Item], label: str
+    ) -> list[Result]: ...
 
 
 def run_tasks(
