@@ -21,7 +21,7 @@ from tests.simulation.oracle import plain_spread
 def compare_with_plain_python(rng: np.random.Generator) -> None:
     network = clustered_network(5_000, rng)
     graph = nx.DiGraph(zip(network.followers.tolist(), network.followees.tolist(), strict=True))
-    traits = published_calibration().draw_traits(network.degree, rng)
+    traits = published_calibration().draw_traits(network.followee_counts, rng)
     timelines = Timelines.draw(traits.activity, 75_000, rng)
     rates = np.full(len(timelines), OUTSIDE_RATE)
     tagged = {}
@@ -41,7 +41,7 @@ def compare_with_plain_python(rng: np.random.Generator) -> None:
 
 
 def time_one_run(network: Network, rng: np.random.Generator) -> None:
-    traits = published_calibration().draw_traits(network.degree, rng)
+    traits = published_calibration().draw_traits(network.followee_counts, rng)
     runs = []
     timing = timed(lambda: runs.append(simulate(network, traits, rng)))
     adopters, posts = len(runs[0].adopters), len(runs[0].timelines)

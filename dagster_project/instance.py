@@ -4,7 +4,9 @@ import shutil
 from pathlib import Path
 
 import dagster as dg
+from dagster._core.instance.ref import InstanceRef
 
+from tagspread.dagster_project.event_log import OpenEventLog
 from tagspread.settings import Settings
 from tagspread.warehouse.store import Store, commit
 
@@ -56,7 +58,14 @@ def open_instance(home: Path) -> dg.DagsterInstance:
         (draft / "dagster.yaml").write_text(CONFIGURATION)
         dg.DagsterInstance.from_config(str(draft)).dispose()
         commit(draft, home)
-    return dg.DagsterInstance.from_config(str(home))
+    event_log = {
+        "module": OpenEventLog.__module__,
+        "class": OpenEventLog.__name__,
+        "config": {"base_dir": f"{home / 'history' / 'runs'}/"},
+    }
+    return dg.DagsterInstance.from_ref(
+        InstanceRef.from_dir(str(home), overrides={"event_log_storage": event_log})
+    )
 
 
 def mark_as_holding(instance: dg.DagsterInstance, run: dg.DagsterRun, store: Store) -> None:

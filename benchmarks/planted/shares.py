@@ -51,7 +51,7 @@ def plant_contagion(
     """Influence never lapses. `group_spread` is the spread of log β between communities."""
     users, times = setting.network.size, setting.timelines.times
     by_group = rng.lognormal(0, group_spread, setting.groups.max() + 1)[setting.groups]
-    beta = 0.3 / setting.network.degree.mean() * rng.lognormal(0, 1, users) * by_group
+    beta = 0.3 / setting.network.followee_counts.mean() * rng.lognormal(0, 1, users) * by_group
     is_complex = rng.random(users) < complex_share
     traits = Traits(np.ones(users), is_complex, np.minimum(beta, 1), rng.uniform(0.05, 0.3, users))
     age = (times - setting.start) / setting.pace

@@ -92,7 +92,7 @@ def _setting(
 def published_run(
     network: Network, rng: np.random.Generator, complex_share: float = 0.5, q: float = 1.0
 ) -> Cascade:
-    traits = published_calibration().draw_traits(network.degree, rng, complex_share)
+    traits = published_calibration().draw_traits(network.followee_counts, rng, complex_share)
     return simulate(network, traits, rng, q=q)
 
 

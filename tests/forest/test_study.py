@@ -103,7 +103,9 @@ def timelines():
     """A simulated run of #slow, in which β is small enough for mechanisms to differ."""
     rng = np.random.default_rng(0)
     network = clustered_network(1200, rng)
-    cascade = simulate(network, published_calibration(40).draw_traits(network.degree, rng), rng)
+    cascade = simulate(
+        network, published_calibration(40).draw_traits(network.followee_counts, rng), rng
+    )
     posts = cascade.posts().append_column("text", pa.array(np.where(cascade.tagged, "#slow", "hi")))
     in_2024 = pc.add(posts["posted_at"], pa.scalar(1_710_000_000, pa.duration("s")))
     return posts.set_column(2, "posted_at", in_2024), network.follows()

@@ -31,11 +31,11 @@ def planted_study(folder, users, seed):
     """The study, built as far as `cascade_influence`, and each topic's true descendants."""
     rng = np.random.default_rng(seed)
     network, calibration = clustered_network(users, rng), published_calibration()
-    activity = calibration.draw_traits(network.degree, rng).activity
+    activity = calibration.draw_traits(network.followee_counts, rng).activity
     timelines = Timelines.draw(activity, 20 * users, rng, start=18_000 * DAY)
     texts, truth = np.full(len(timelines), "post", object), {}
     for topic, share in COMPLEX_SHARES.items():
-        traits = calibration.draw_traits(network.degree, rng, share)
+        traits = calibration.draw_traits(network.followee_counts, rng, share)
         cascade = spread(network, traits, timelines, rng, outside_rate=0.002)
         texts[cascade.tagged] += f" #{topic}"
         truth[topic] = true_descendants(cascade)

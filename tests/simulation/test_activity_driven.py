@@ -105,7 +105,9 @@ def test_labels_name_the_cause_and_the_wait():
 def test_run_opens_with_everyones_untagged_post_and_stops_at_ninety_percent():
     rng = np.random.default_rng(2)
     network = clustered_network(500, rng)
-    cascade = simulate(network, published_calibration().draw_traits(network.degree, rng), rng)
+    cascade = simulate(
+        network, published_calibration().draw_traits(network.followee_counts, rng), rng
+    )
 
     assert sorted(cascade.timelines.authors[:500]) == list(range(500))
     assert np.flatnonzero(cascade.tagged)[0] == 500

@@ -22,7 +22,9 @@ def test_network_holds_each_follow_once_and_no_self_follow(pairs):
     network = Network.from_edges(*zip(*pairs, strict=True), size=9)
 
     assert edges(network) == expected
-    assert network.degree.tolist() == [sum(a == user for a, _ in expected) for user in range(9)]
+    assert network.followee_counts.tolist() == [
+        sum(a == user for a, _ in expected) for user in range(9)
+    ]
     assert edges(network.mutual()) == expected & returned
     assert edges(network.undirected()) == expected | returned
 
@@ -40,5 +42,5 @@ def test_graph_without_edges_is_refused(graph):
 
 def test_clustered_network_has_triangles_and_the_mean_degree_asked_for():
     network = clustered_network(600, np.random.default_rng(0), mean_degree=12)
-    assert network.degree.mean() == pytest.approx(12, rel=0.05)
+    assert network.followee_counts.mean() == pytest.approx(12, rel=0.05)
     assert nx.average_clustering(nx.Graph(edges(network))) > 0.15

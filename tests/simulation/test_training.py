@@ -46,7 +46,7 @@ def test_windows_bear_out_the_true_mechanisms():
 
     assert {row["mechanism"] for row in rows} == {"simple", "complex", "spontaneous"}
     for row in rows:
-        assert row["degree"] == network.degree[row["node"]]
+        assert row["degree"] == network.followee_counts[row["node"]]
         if row["mechanism"] == "spontaneous":
             assert row["waiting_time"] is None
         else:

@@ -47,7 +47,7 @@ def simulate(
     """
     ids = pa.array(node_ids(graph), pa.string())
     network, rng = Network.from_networkx(graph), np.random.default_rng(seed)
-    traits = published_calibration().draw_traits(network.degree, rng, complex_share)
+    traits = published_calibration().draw_traits(network.followee_counts, rng, complex_share)
     given: dict[str, Any] = {
         name: np.full(network.size, value) if np.ndim(value) == 0 else np.asarray(value)
         for name, value in (("beta", beta), ("phi", phi))

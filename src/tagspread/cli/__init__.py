@@ -1,5 +1,6 @@
 """The `tagspread` command. Each imports what it needs when it runs, so that all start quickly."""
 
+import gc
 import importlib
 import os
 import pkgutil
@@ -16,6 +17,8 @@ from tagspread.warehouse.interrupts import interruptible
 INTERRUPTED = 130
 # Compiled code cannot be interrupted, and nobody should wait for it after Ctrl-C.
 SECONDS_TO_CLEAR_UP = 1.5
+# At Python's default of 700, a fifth of the time spent on imports goes to the garbage collector.
+ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 SHOW_CURSOR = "\x1b[?25h"
 
 
@@ -37,6 +40,7 @@ def application() -> typer.Typer:
 
 def main() -> None:
     """Run a command. What the user can mend, a full disk included, is one line and no traceback."""
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     try:
         with interruptible(on_stop=_leave_soon):
             application()()
@@ -45,6 +49,8 @@ def main() -> None:
     except (TagspreadError, OSError, duckdb.IOException) as error:
         typer.echo(f"error: {error}", err=True)
         sys.exit(error.exit_code if isinstance(error, TagspreadError) else 1)
+    finally:
+        gc.freeze()  # spares the exit a last search for garbage
 
 
 def _leave_soon() -> None:

@@ -13,9 +13,11 @@ from tagspread.terms import MECHANISMS, SPONTANEOUS
 from tagspread.windows.tables import FEATURES as FEATURE_COLUMNS
 
 FEATURES = tuple(column.name for column in FEATURE_COLUMNS)
+# The number of trees in the paper.
 TREES = 100
 
 _CRITERIA = ("gini", "entropy")
+# Few trees suffice to tell which criterion does better.
 _SEARCH_TREES = 15
 
 
@@ -35,10 +37,12 @@ def fit_forest(
     *,
     trees: int = TREES,
     criterion: str | None = None,
+    threads: int = 1,
 ) -> RandomForestClassifier:
     """Fit to simulated adoptions. The classes are positions in `MECHANISMS`.
 
-    With no `criterion`, small forests fitted to the even runs choose it on the odd runs.
+    With no `criterion`, small forests fitted to the even runs choose it on the odd runs. The
+    trees do not depend on the number of `threads`.
     """
     if not len(adoptions):
         raise InputError("There are no adoptions to train on. Simulate at least one run.")
@@ -46,8 +50,9 @@ def fit_forest(
         trees,
         criterion=criterion or _best_criterion(adoptions, rng),
         random_state=int(rng.integers(2**32)),
+        n_jobs=threads,
     )
-    return forest.fit(feature_matrix(adoptions), label_codes(adoptions))
+    return forest.fit(feature_matrix(adoptions), label_codes(adoptions)).set_params(n_jobs=None)
 
 
 def _best_criterion(adoptions: pa.Table, rng: np.random.Generator) -> str:

@@ -39,7 +39,9 @@ def train_forests(db: Database, settings: Settings, folder: Path) -> pa.Table:
 def _train(db: Database, settings: Settings, scope: str) -> RandomForestClassifier:
     training, _ = split_runs(db.fetch("forest/scope_adoptions", scope=scope))
     rng = named_rng(settings.seed, "forest", scope)
-    return fit_forest(training, rng, trees=settings.simulation.trees)
+    return fit_forest(
+        training, rng, trees=settings.simulation.trees, threads=settings.compute.thread_count
+    )
 
 
 def _forest_rows(db: Database) -> list[dict[str, Any]]:

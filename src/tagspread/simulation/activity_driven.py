@@ -28,7 +28,7 @@ _NO_LAPSE = 0
 class _Users(NamedTuple):
     """What the kernel reads and updates, one entry per user. Times are in microseconds."""
 
-    degree: NDArray[np.int32]
+    followee_counts: NDArray[np.int32]
     is_complex: NDArray[np.bool_]
     beta: NDArray[np.float64]
     phi: NDArray[np.float64]
@@ -45,7 +45,7 @@ def _susceptible_users(network: Network, traits: Traits) -> _Users:
     if len(traits.beta) != network.size:
         raise InputError(f"Give traits for each of the network's {network.size} users.")
     return _Users(
-        degree=network.degree,
+        followee_counts=network.followee_counts,
         is_complex=np.ascontiguousarray(traits.is_complex, np.bool_),
         beta=np.ascontiguousarray(traits.beta, np.float64),
         phi=np.ascontiguousarray(traits.phi, np.float64),
@@ -210,7 +210,7 @@ def _stimulate(
             convinced = rng.random() < users.beta[user]
         elif state[user] == _COMPLEX and previous_post < users.episode_start[user]:
             users.infected[user] += 1
-            convinced = users.infected[user] / users.degree[user] >= users.phi[user]
+            convinced = users.infected[user] / users.followee_counts[user] >= users.phi[user]
         if convinced:
             state[user], users.aware_post[user] = _AWARE, post
 

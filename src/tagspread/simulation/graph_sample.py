@@ -25,7 +25,10 @@ def sample_follows(
     """The rows of `graph_sample`, from the table `follows`."""
     ids, follows = _read_network(db, "simulation/follow_edges")
     network = follows.mutual()
-    connected, followers = len(network.largest_component()), np.count_nonzero(follows.degree)
+    connected, followers = (
+        len(network.largest_component()),
+        np.count_nonzero(follows.followee_counts),
+    )
     mutual = bool(connected >= max(2, min(_ENOUGH_USERS, followers / 2)))
     if not mutual:
         note("Mutual follows connect too few users, so the sample takes every follow as mutual.")
@@ -63,7 +66,7 @@ def _read_network(db: Database, query: str) -> tuple[pa.ChunkedArray, Network]:
 def _seed_numbers(seeds: list[str], ids: pa.ChunkedArray, network: Network) -> list[int]:
     numbers: list[int] = pc.index_in(pa.array(seeds), ids).fill_null(-1).to_pylist()
     for seed, number in zip(seeds, numbers, strict=True):
-        if number < 0 or not network.degree[number]:
+        if number < 0 or not network.followee_counts[number]:
             raise InputError(
                 f"study.toml: user {seed} in simulation.sample_seeds has no mutual follow. "
                 "Name ids from the follows table, or remove the setting."

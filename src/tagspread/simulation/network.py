@@ -14,11 +14,14 @@ from tagspread.errors import InputError
 
 @dataclass(frozen=True)
 class Network:
-    """Users are numbered from 0. A post by `u` reaches `followers[offsets[u]:offsets[u + 1]]`."""
+    """Users are numbered from 0. A post by `u` reaches `followers[offsets[u]:offsets[u + 1]]`.
+
+    `followee_counts` has all whom a user follows. A window's `degree` has only those who posted.
+    """
 
     offsets: NDArray[np.int64]  # (users + 1,)
     followers: NDArray[np.int32]  # (follows,), ascending within each followee
-    degree: NDArray[np.int32]  # (users,), how many users each one follows
+    followee_counts: NDArray[np.int32]  # (users,), how many users each one follows
 
     @classmethod
     def from_edges(
@@ -48,7 +51,7 @@ class Network:
         return cls(
             offsets=reach.indptr.astype(np.int64),
             followers=reach.indices.astype(np.int32),
-            degree=np.bincount(reach.indices, minlength=reach.shape[0]).astype(np.int32),
+            followee_counts=np.bincount(reach.indices, minlength=reach.shape[0]).astype(np.int32),
         )
 
     def _matrix(self) -> "sparse.csr_array[np.bool_, tuple[int, int]]":
@@ -69,7 +72,7 @@ class Network:
 
     @property
     def size(self) -> int:
-        return len(self.degree)
+        return len(self.followee_counts)
 
     @property
     def followees(self) -> NDArray[np.int32]:

@@ -49,7 +49,7 @@ def simulate_adoptions(
 
     def cascades() -> Iterator[Cascade]:
         while True:
-            traits = calibration.draw_traits(network.degree, rng, complex_share)
+            traits = calibration.draw_traits(network.followee_counts, rng, complex_share)
             yield simulate(network, traits, rng, outside_rate=outside_rate, q=q)
 
     runs = _observed_runs(network, cascades(), rows, rng)
@@ -74,7 +74,7 @@ def _observe(
 
     Each run has its own range of user and post ids, so that runs can share a query.
     """
-    chosen = rng.permutation(np.flatnonzero(network.degree[cascade.adopters] > 0))[:most]
+    chosen = rng.permutation(np.flatnonzero(network.followee_counts[cascade.adopters] > 0))[:most]
     egos = cascade.adopters[chosen]
     adoption_post = np.full(network.size, NEVER)
     adoption_post[egos] = cascade.adoption_post[egos]

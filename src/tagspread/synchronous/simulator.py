@@ -33,7 +33,9 @@ class Run:
         seen = kernels.exposures(network.offsets, network.followers, self.adopted_at)
         social = np.where(np.isnan(self.phi), SIMPLE, COMPLEX)
         return Adoptions(
-            X=observations(network.degree[adopters], self.adopted_at[adopters], seen[:, adopters]),
+            X=observations(
+                network.followee_counts[adopters], self.adopted_at[adopters], seen[:, adopters]
+            ),
             y=np.where(self.spontaneous, SPONTANEOUS, social)[adopters].astype(np.int8),
             beta=self.beta[adopters],
             phi=self.phi[adopters],
@@ -86,7 +88,7 @@ def simulate(
         network.offsets,
         network.followers,
         beta,
-        kernels.neighbours_needed(network.degree, phi),
+        kernels.neighbours_needed(network.followee_counts, phi),
         rate,
         _seed_nodes(seeds, network, rng),
         max(1, math.ceil(round(stop_share * network.size, 6))),

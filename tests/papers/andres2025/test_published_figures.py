@@ -37,7 +37,7 @@ def test_simulated_stars_are_close_to_the_formula_in_every_cell():
 def test_every_graph_model_is_connected_with_about_1000_nodes_of_mean_degree_4(model):
     network = draw_network(model, np.random.default_rng(0))
     assert 950 < len(network.largest_component()) == network.size <= 1000
-    assert network.degree.mean() == pytest.approx(4, abs=0.25)
+    assert network.followee_counts.mean() == pytest.approx(4, abs=0.25)
 
 
 def test_search_finds_the_features_that_decide_the_label():

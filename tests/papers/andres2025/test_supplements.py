@@ -24,7 +24,7 @@ def test_real_graph_is_its_undirected_giant_component_in_any_file_order(tmp_path
     edges = [*nx.barabasi_albert_graph(150, 2, seed=0).edges, (1, 0), (7, 7), (900, 901)]
     write_edges(tmp_path, edges)
     network, version = read_graph(WITH_GRAPH, tmp_path), graph_version(WITH_GRAPH, tmp_path)
-    assert (network.size, network.degree.sum()) == (150, 2 * 296)
+    assert (network.size, network.followee_counts.sum()) == (150, 2 * 296)
     write_edges(tmp_path, edges[::-1])
     assert np.array_equal(read_graph(WITH_GRAPH, tmp_path).followers, network.followers)
     assert graph_version(WITH_GRAPH, tmp_path) != version
