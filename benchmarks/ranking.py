@@ -25,8 +25,7 @@ import relibmss
 from tagspread.papers.wang2020.evaluation import default_pairs, generated_graph
 from tagspread.papers.wang2020.walks import walk_traces
 from tagspread.ranking.dag import Dag
-from tagspread.ranking.dag_effects import dag_effects
-from tagspread.ranking.effects import Effects, trace_effects
+from tagspread.ranking.effects import Effects, graph_effects, trace_effects
 from tagspread.ranking.history import History
 from tagspread.ranking.incidence import reduce
 from tagspread.ranking.responsibility import responsibilities
@@ -75,7 +74,7 @@ def by_edge(names: Any, effects: Effects) -> ByEdge:
 
 def ours_on_dag(graph: "nx.DiGraph[int]") -> ByEdge:
     dag = Dag.of_edges(graph, 0, max(graph), 0.5)
-    return by_edge(dag.names, dag_effects(dag, 1, np.random.default_rng(0)))
+    return by_edge(dag.names, graph_effects(dag.circuit, dag.chances, 1, np.random.default_rng(0)))
 
 
 def dce_of(paths: Paths, effort: float = 1, seed: int = 0) -> tuple[Any, Effects]:

@@ -3,6 +3,9 @@
 from itertools import combinations, pairwise, product
 from math import prod
 
+import numpy as np
+from scipy.optimize import milp
+
 
 def succeeds(traces, removed):
     return any(not trace & removed for trace in traces)
@@ -18,6 +21,22 @@ def responsibility(traces, participant):
         if any(is_contingency(traces, participant, set(c)) for c in combinations(others, size)):
             return 1 / (1 + size)
     return 0
+
+
+def solved_responsibility(traces, participant):
+    """By an integer program over who is removed and which trace with the participant survives."""
+    names = sorted(set().union(*traces))
+    through, others = (
+        np.array([[name in t for name in names] for t in traces if (participant in t) == side], int)
+        for side in (True, False)
+    )
+    removals = np.append(np.ones(len(names)), np.zeros(len(through)))
+    rules = [
+        (np.hstack([others, np.zeros((len(others), len(through)))]), 1, np.inf),
+        (np.hstack([np.eye(len(names)), through.T]), 0, 1),
+        (1 - removals, 1, 1),
+    ]
+    return 1 / (1 + round(milp(removals, integrality=1, bounds=(0, 1), constraints=rules).fun))
 
 
 def outcomes(traces, chances):

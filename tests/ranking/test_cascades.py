@@ -10,7 +10,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from tagspread.ranking.ancestors import ancestor_counts
 from tagspread.ranking.cascade import TopicCascade
 from tagspread.ranking.influence import TopicRange, write_influence
 from tagspread.ranking.tables import CASCADE_INFLUENCE
@@ -153,10 +152,11 @@ def read_cascade(folder, adopters):
     return cascade, graph
 
 
-def test_ancestor_counts_agree_with_networkx(tmp_path):
-    cascade, graph = read_cascade(tmp_path, random_adopters(random.Random(2), 2500))
+def test_ancestor_counts_agree_with_networkx(tmp_path, monkeypatch):
+    monkeypatch.setattr("tagspread.ranking.cascade._ANCESTOR_BLOCK", 64)
+    cascade, graph = read_cascade(tmp_path, random_adopters(random.Random(2), 500))
     expected = [len(nx.ancestors(graph, user)) for user in graph]
-    assert ancestor_counts(cascade.starts, cascade.parents).tolist() == expected
+    assert cascade.ancestor_counts().tolist() == expected
 
 
 def test_kept_paths_are_the_likeliest_of_all(tmp_path):

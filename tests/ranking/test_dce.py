@@ -4,7 +4,7 @@ from math import comb
 import numpy as np
 import pytest
 
-from tagspread.ranking import effects, factor_graphs, planning, sampling
+from tagspread.ranking import effects, elimination, planning, rare_sampling
 from tagspread.ranking.history import History
 from tagspread.ranking.incidence import reduce
 from tagspread.ranking.rank import rank_traces
@@ -15,15 +15,20 @@ def closely(expected):
     return pytest.approx(expected, rel=1e-7, abs=0)
 
 
-@pytest.fixture(params=["trace_circuit", "inclusion_exclusion"])
-def either_network(request, monkeypatch):
-    """Offer the planner one form alone."""
-    for form in ("trace_circuit", "inclusion_exclusion"):
-        monkeypatch.setattr(effects, form, getattr(factor_graphs, request.param))
+def offer_one_form(monkeypatch, circuit):
+    def find_plan(graphs, cells):
+        return planning.find_plan([graph for graph in graphs if graph.is_circuit == circuit], cells)
+
+    monkeypatch.setattr(elimination, "find_plan", find_plan)
 
 
-@pytest.mark.usefixtures("either_network")
-def test_dce_agrees_with_brute_force_in_either_network():
+@pytest.fixture(params=[True, False], ids=["circuit", "inclusion and exclusion"])
+def either_form(request, monkeypatch):
+    offer_one_form(monkeypatch, request.param)
+
+
+@pytest.mark.usefixtures("either_form")
+def test_dce_agrees_with_brute_force_in_either_form():
     rng = random.Random(8)
     for _ in range(300):
         paths = [
@@ -38,14 +43,14 @@ def test_dce_agrees_with_brute_force_in_either_network():
             )
 
 
-@pytest.mark.usefixtures("either_network")
+@pytest.mark.usefixtures("either_form")
 def test_long_chain_keeps_its_tiny_dce_and_is_necessary():
     rows = rank_traces([range(101)]).to_pylist()
     assert [row["dce"] for row in rows] == closely([2.0**-99] * 100)
     assert [row["pn"] for row in rows] == closely([1] * 100)
 
 
-@pytest.mark.usefixtures("either_network")
+@pytest.mark.usefixtures("either_form")
 @pytest.mark.parametrize(("size", "chance"), [(6, 0.5), (7, 0.999), (7, 1e-9)])
 def test_signed_sums_that_cancel_are_still_exact(size, chance):
     """Every user of one layer reaches every user of the next, so the answer has a closed form."""
@@ -60,7 +65,7 @@ def test_signed_sums_that_cancel_are_still_exact(size, chance):
 
 def test_rows_that_cancel_in_a_large_history_are_sampled_instead(monkeypatch):
     monkeypatch.setattr("tagspread.ranking.elimination._MOST_DECIMAL_WORK", 0)
-    monkeypatch.setattr(effects, "trace_circuit", factor_graphs.inclusion_exclusion)
+    offer_one_form(monkeypatch, circuit=False)
     paths = [["s", f"a{i}", f"b{j}", "t"] for i in range(4) for j in range(4)]
     for row in rank_traces(paths, nodes=True, chance=1e-12, effort=0.1).to_pylist():
         assert row["dce_method"] == "sampled"
@@ -107,7 +112,8 @@ def test_sampled_dce_is_close_and_its_stated_errors_hold(shape, monkeypatch):
 
 
 def test_dense_history_is_sampled_without_forcing_traces(monkeypatch):
-    monkeypatch.setattr(sampling, "_afford", lambda *_: (False, 64, 32))
+    monkeypatch.setattr(effects, "_TRACE_VISITS", 0)
+    monkeypatch.setattr(rare_sampling, "_afford", lambda *_: (False, 64, 32))
     exact, [run] = exact_and_sampled(random_history(6, 60, 16, (3, 4), 0.5), monkeypatch, 1)
     assert np.all(np.abs(run.dce - exact.dce) <= 4 * run.errors)
     assert np.all(run.errors <= 0.05 * exact.dce)

@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagspread.errors import InputError
-from tagspread.ranking import responsibility
 from tagspread.ranking.history import Participants, node_names
 from tagspread.ranking.measures import Method, rank
 from tagspread.ranking.rank import rank_traces
@@ -100,16 +99,14 @@ def test_appresp_is_valid_and_both_greedy_methods_match_plain_ones():
             assert row["nresp"] == 1 / (1 + len(oracle.greedy_set(minimal, name, False)))
 
 
-def test_branch_and_bound_and_the_integer_program_agree(monkeypatch):
+def test_branch_and_bound_agrees_with_an_integer_program():
     rng = random.Random(3)
     names = [f"{n:02}" for n in range(24)]
-    histories = [[set(rng.sample(names, 3)) for _ in range(size)] for size in (15, 30, 40, 70)]
-    searched = [rank_sets(traces) for traces in histories]
-    monkeypatch.setattr(responsibility, "smallest_contingency", lambda *given: (given[3], False, 0))
-    for traces, expected in zip(histories, searched, strict=True):
+    histories = [[set(rng.sample(names, 3)) for _ in range(size)] for size in (15, 30, 70)]
+    for traces in histories:
         for name, row in rank_sets(traces).items():
             assert row["responsibility_method"] == "exact"
-            assert row["responsibility"] == expected[name]["responsibility"]
+            assert row["responsibility"] == oracle.solved_responsibility(traces, name)
             assert oracle.is_contingency(traces, name, members(row))
 
 

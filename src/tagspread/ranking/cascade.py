@@ -7,11 +7,11 @@ from typing import Self
 
 import numpy as np
 
-from tagspread.compiled import kernel
 from tagspread.ranking.history import Floats, Integers
 from tagspread.warehouse.database import Database
 
-_MOST_STEPS = 50_000  # in a history, however deep its cascade
+_MOST_STEPS = 50_000  # in a history, so that a very deep cascade is still ranked in seconds
+_ANCESTOR_BLOCK = 8_192  # ancestors counted in one pass, which takes a kilobyte for each user
 
 # A path from some user to the target, as that user and the rest of the path.
 _Tail = tuple[int, "_Tail | None"]
@@ -49,6 +49,20 @@ class TopicCascade:
         starts = np.searchsorted(children, np.arange(len(users) + 1))
         return cls(users, starts, parents.copy(), np.log(places * totals[children]))
 
+    def ancestor_counts(self) -> Integers:
+        """Count the users from whom a path leads to each user. Sets of users are bits of an int."""
+        starts, parents = self.starts.tolist(), self.parents.tolist()
+        counts = np.zeros(len(self.users), np.int64)
+        for first in range(0, len(self.users), _ANCESTOR_BLOCK):
+            sets = [0] * len(self.users)  # each user's ancestors in this block, and the user
+            for user in range(first, len(sets)):
+                for parent in parents[starts[user] : starts[user + 1]]:
+                    sets[user] |= sets[parent]
+                counts[user] += sets[user].bit_count()
+                if user < first + _ANCESTOR_BLOCK:
+                    sets[user] |= 1 << (user - first)
+        return counts
+
     def paths_to(self, target: int, most: int) -> Paths:
         """Best-first search up from the target, which never expands a path that is not kept."""
         totals, least = _paths_from_origins(self.starts, self.parents, self.surprises, target)
@@ -80,7 +94,6 @@ def _unwound(tail: _Tail | None) -> list[int]:
     return path
 
 
-@kernel
 def _paths_from_origins(
     starts: Integers, parents: Integers, surprises: Floats, last: int
 ) -> tuple[Floats, Floats]:

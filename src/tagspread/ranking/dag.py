@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from tagspread.errors import InputError
-from tagspread.ranking.factor_graphs import NO_PARTICIPANT
+from tagspread.ranking.circuits import NO_PARTICIPANT, Circuit
 from tagspread.ranking.history import (
     Edge,
     Floats,
@@ -19,15 +19,15 @@ from tagspread.ranking.history import (
     node_names,
 )
 
-MOST_EDGES = 500_000
+MOST_EDGES = 500_000  # a larger graph takes gigabytes in NetworkX alone
 
 
 @dataclass(frozen=True)
 class Dag:
-    """Arcs sorted by head, between vertices in topological order from the source to the target.
+    """The graph's circuit (see `Circuit`), with the participants' names and chances.
 
-    An arc stands for a participant, or never fails. A user who is a participant is an arc between
-    two vertices, so that edges and users are ranked by the same code.
+    A user who is a participant is an arc between two vertices, so that edges and users are ranked
+    by the same code.
     """
 
     tails: Integers
@@ -74,6 +74,10 @@ class Dag:
         return cls(tails, heads, owners, names, np.array(chances))
 
     @property
+    def circuit(self) -> Circuit:
+        return Circuit(self.tails, self.heads, self.owners)
+
+    @property
     def target(self) -> int:
         return int(self.heads[-1])
 
@@ -83,9 +87,9 @@ class Dag:
         return np.argsort(self.owners, kind="stable")[len(self.owners) - len(self.chances) :]
 
     def shortest_paths(self, backwards: bool = False) -> tuple[Integers, Integers]:
-        """By vertex, the fewest participants on a path from the source, and that path's last arc.
+        """Find the fewest participants from the source to each vertex, and that path's last arc.
 
-        With `backwards`, the same for paths to the target.
+        With `backwards`, the paths lead from each vertex to the target instead.
         """
         lengths = [len(self.tails) + 1] * (self.target + 1)
         lengths[self.target if backwards else 0] = 0
@@ -99,14 +103,14 @@ class Dag:
         return np.array(lengths), np.array(via)
 
     def capabilities(self) -> Floats:
-        """1 over the size of the smallest trace through each participant."""
+        """Return 1 over the size of the smallest trace through each participant."""
         before, _ = self.shortest_paths()
         after, _ = self.shortest_paths(backwards=True)
         return 1 / (before[self.tails[self.arcs]] + 1 + after[self.heads[self.arcs]])
 
 
 def _positions(graph: "nx.DiGraph[Any]", source: Hashable, target: Hashable) -> dict[Hashable, int]:
-    """The users between the source and the target, in topological order with ties by name."""
+    """Number the users from the source to the target, in topological order with ties by name."""
     if not graph.is_directed():
         raise InputError(
             "The graph is undirected. Give a DiGraph with edges from sender to receiver."
@@ -136,7 +140,7 @@ def _positions(graph: "nx.DiGraph[Any]", source: Hashable, target: Hashable) -> 
 def _edges(
     graph: "nx.DiGraph[Any]", position: dict[Hashable, int]
 ) -> list[tuple[Edge, int, int, dict[str, Any]]]:
-    """Each edge of the history, the positions of its ends, and its attributes."""
+    """List each edge of the history, with the positions of its ends and its attributes."""
     if isinstance(graph, nx.MultiDiGraph):
         edges = list(graph.edges(position, keys=True, data=True))
     else:

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tagspread.compiled import kernel
+from tagspread.ranking.circuits import NO_PARTICIPANT
 from tagspread.ranking.dag import Dag
-from tagspread.ranking.factor_graphs import NO_PARTICIPANT
 from tagspread.ranking.history import Flags, Floats, Integers
-from tagspread.ranking.responsibility import Responsibilities
+from tagspread.ranking.responsibility import EVEN_SHARES, Responsibilities
 
-_WORK = 4e9  # visits to an arc, for a whole history
+_WORK = 4e9  # visits to an arc at effort 1, which take about ten seconds
 _NEAR, _FAR = 1, 2  # pinned to the source's side, or to the target's
 
 
@@ -30,7 +30,7 @@ class _Graph(NamedTuple):
 
 
 def dag_responsibilities(dag: Dag, priorities: Floats, effort: float) -> Responsibilities:
-    """First a valid set for everyone, then proofs; higher `priorities` first, while work lasts."""
+    """Find everyone a valid set, then prove the sets smallest, taking high `priorities` first."""
     ends = np.concatenate([dag.tails, dag.heads])
     order = np.argsort(ends, kind="stable")
     starts = np.searchsorted(ends[order], np.arange(dag.target + 2))
@@ -54,7 +54,7 @@ def dag_responsibilities(dag: Dag, priorities: Floats, effort: float) -> Respons
 
     work = effort * _WORK
     for done, (arc, size) in enumerate(zip(arcs, sizes, strict=False)):
-        allowance = int(min(work, 4 * work / (len(sizes) - done)))
+        allowance = int(min(work, EVEN_SHARES * work / (len(sizes) - done)))
         cut, smaller, exact, spent = _search(graph, arc, size, allowance)
         work -= spent
         if smaller < size:
@@ -67,7 +67,7 @@ def dag_responsibilities(dag: Dag, priorities: Floats, effort: float) -> Respons
 
 @kernel
 def _pin_path(graph: _Graph, arc: int, arc_into: Integers, arc_out_of: Integers) -> Integers:
-    """Pins along a shortest path through the arc."""
+    """Pin the vertices of a shortest path through the arc to their sides of the cut."""
     pins = np.zeros(len(arc_into), np.int64)
     pins[0], pins[-1] = _NEAR, _FAR
     vertex = graph.tails[arc]
@@ -81,7 +81,7 @@ def _pin_path(graph: _Graph, arc: int, arc_into: Integers, arc_out_of: Integers)
 
 @kernel
 def _search(graph: _Graph, arc: int, size: int, allowance: int) -> tuple[Flags, int, bool, int]:
-    """Any valid cut found below `size`, the best size, whether it is proved, and the work."""
+    """Seek a valid cut below `size`. Return it, its size, whether it is proved, and the work."""
     best, work = np.zeros(len(graph.tails), np.bool_), 0
     pinned = np.empty(len(graph.starts), np.int64)  # in the order in which the path grew
     # A task is the depth, the vertex pinned there, and the two ends of the pinned path.
@@ -113,7 +113,7 @@ def _search(graph: _Graph, arc: int, size: int, allowance: int) -> tuple[Flags, 
 
 @kernel
 def _spared(graph: _Graph, cut: Flags) -> tuple[Flags, Flags]:
-    """The vertices that the source still reaches, and those that still reach the target."""
+    """Mark the vertices that the source still reaches, and those that still reach the target."""
     reached = np.zeros(len(graph.starts) - 1, np.bool_)
     reaching = np.zeros_like(reached)
     reached[0] = reaching[-1] = True
@@ -128,9 +128,9 @@ def _spared(graph: _Graph, cut: Flags) -> tuple[Flags, Flags]:
 def _minimum_cut(
     graph: _Graph, arc: int, pins: Integers, enough: int, allowance: int
 ) -> tuple[Flags, int, int]:
-    """The fewest other arcs that part the pins, how many those are, and the work.
+    """Find the fewest other arcs that part the pins. Return them, their number and the work.
 
-    The number is `enough` where it is no less, no cut exists, or the allowance runs out.
+    The number is given as `enough` if it is no smaller, no cut exists, or the allowance runs out.
     """
     flows = np.zeros(len(graph.tails), np.int64)
     via = np.empty(len(pins), np.int64)
@@ -159,7 +159,7 @@ def _minimum_cut(
 def _augmenting_path(
     graph: _Graph, arc: int, pins: Integers, flows: Integers, via: Integers
 ) -> tuple[int, int]:
-    """A far pin that more flow can reach, or −1, and the work. `via` gets each vertex's way in."""
+    """Return a far pin that more flow can reach, or −1, and the work. `via` records the way."""
     queue = np.empty(len(pins), np.int64)
     size, done, work = 0, 0, len(pins)
     for vertex in range(len(pins)):

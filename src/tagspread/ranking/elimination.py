@@ -1,6 +1,6 @@
 """Exact probabilities by variable elimination, and every DCE from one backward pass.
 
-Each factor of a network is linear in one participant's chance, so DCE, the derivative by that
+Each factor is linear in one participant's chance, so DCE, the derivative by that
 chance, follows by the chain rule.
 """
 
@@ -19,17 +19,18 @@ from tagspread.ranking.history import Flags, Floats, Integers
 from tagspread.ranking.planning import Plan, find_plan
 
 _TOLERANCE = 1e-8  # the relative error within which a value counts as exact
-_LAST_DIGITS = 1e-15
+_LAST_DIGITS = 1e-15  # the relative rounding error of a sum of floats that are all positive
 _NUDGE = 1.0001234567  # scaling by this changes every rounding and nothing else
 _DIGITS = 360  # enough to leave the smallest float standing when terms near 1 cancel
-_MOST_DECIMAL_WORK = 400_000
-_BLOCK_BITS = 8
-_MOST_CELLS = 2**25  # a cell takes 16 bytes
+_MOST_DECIMAL_WORK = 400_000  # multiplications, which take about a second in long decimals
+_BLOCK_BITS = 8  # cells are visited 256 at a time, so that their positions stay in the cache
+_MOST_CELLS = 2**25  # 512 MB at 16 bytes a cell, allowed from an effort of a half
+_FEWEST_CELLS = 2**20  # allowed at any effort, since these cost less than any sample
 _SOLVING = threading.BoundedSemaphore(2)  # so that memory does not grow with the number of threads
 
 
 class Solution(NamedTuple):
-    """The chances of failure and of success, then each participant's DCE; and their rounding."""
+    """The chances of failure and of success, then each participant's DCE, with rounding errors."""
 
     values: Floats
     rounding: Floats
@@ -39,9 +40,9 @@ class Solution(NamedTuple):
         return self.rounding <= _TOLERANCE * self.values
 
 
-def eliminate(networks: Iterable[FactorGraph], chances: Floats, effort: float) -> Solution | None:
-    """Solve the narrowest of the networks, or none if all are too wide for the memory allowed."""
-    found = find_plan(networks, np.clip(2 * effort * _MOST_CELLS, _MOST_CELLS / 32, _MOST_CELLS))
+def eliminate(graphs: Iterable[FactorGraph], chances: Floats, effort: float) -> Solution | None:
+    """Solve the narrowest factor graph, or return None if all need more memory than allowed."""
+    found = find_plan(graphs, np.clip(2 * effort * _MOST_CELLS, _FEWEST_CELLS, _MOST_CELLS))
     if found is None:
         return None
     with _SOLVING:
@@ -49,18 +50,18 @@ def eliminate(networks: Iterable[FactorGraph], chances: Floats, effort: float) -
 
 
 def _solve(plan: Plan, chances: Floats) -> Solution:
-    """Sums can cancel. Where they may have, work again with other roundings, and compare.
+    """Solve once, and where sums may have cancelled, again with other roundings to compare.
 
-    If the two disagree and the network is small, work once more in long decimals.
+    If the two disagree and the plan is small, solve once more in long decimals.
     """
-    leaves = _Leaves(plan.network.factors)
+    leaves = _Leaves(plan.graph.factors)
     first = _differentiate(leaves, plan, chances, 1.0, _sweep)
-    if plan.network.is_circuit:  # only the last subtraction can cancel
+    if plan.graph.is_circuit:  # only the last subtraction can cancel
         solution = Solution(first, np.full(len(first), _LAST_DIGITS * first[0]))
         if solution.reliable.all():
             return solution
         if first[0] > 0.5:  # differences are sharper on the rarer outcome
-            leaves = _Leaves(plan.network.asking_for_success(), of_success=True)
+            leaves = _Leaves(plan.graph.asking_for_success(), of_success=True)
             first = _differentiate(leaves, plan, chances, 1.0, _sweep)
     second = _differentiate(leaves, plan, chances, _NUDGE, _sweep)
     # A zero may be all that is left of a value that both runs lost.
@@ -75,7 +76,7 @@ def _solve(plan: Plan, chances: Floats) -> Solution:
 
 
 class _Leaves:
-    """The factors' cells, end to end."""
+    """The cells of all the factors, laid end to end as at the start of a plan's array."""
 
     def __init__(self, factors: Sequence[Factor], of_success: bool = False) -> None:
         self.of_success = of_success
@@ -90,7 +91,7 @@ class _Leaves:
 def _differentiate(
     leaves: _Leaves, plan: Plan, chances: NDArray[Any], scale: float, sweep: Callable[..., None]
 ) -> NDArray[Any]:
-    """Works in floats or in decimals, whichever `chances` holds."""
+    """Compute a solution's values, in floats or in decimals, whichever `chances` holds."""
     chance = np.append(chances, 0)[leaves.owners]
     tables = np.zeros(plan.cells, chances.dtype)
     tables[: len(chance)] = scale * (chance * leaves.up + (1 - chance) * leaves.down)
@@ -132,7 +133,7 @@ def _sweep(steps: Integers, tables: Floats, slopes: Floats) -> None:
 
 @kernel
 def _fill_positions(step: Integers, bits: int, positions: NDArray[np.uint32]) -> None:
-    """`_position` of the first cells in each of a step's three tables."""
+    """Tabulate `_position` for the first block of cells, in each of a step's three tables."""
     for table in range(3):
         positions[table, 0] = 0
         stride = 1
@@ -145,7 +146,7 @@ def _fill_positions(step: Integers, bits: int, positions: NDArray[np.uint32]) ->
 
 @kernel
 def _position(cell: int, mask: int) -> int:
-    """Where a cell lies in the table over the variables in `mask`."""
+    """Find where a cell lies in the table over the variables in `mask`."""
     position, stride = 0, 1
     while mask:
         if cell & mask & -mask:

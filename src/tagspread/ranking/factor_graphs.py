@@ -1,20 +1,19 @@
-"""A history's chance of failure as a network: a product of factors, summed over binary variables.
+"""A history's chance of failure as a product of factors, summed over binary variables.
 
-Elimination costs 2 to the power of a network's width, and which form is narrowest depends on the
+Summing costs 2 to the power of the factor graph's width. Which form is narrowest depends on the
 history: inclusion and exclusion suits traces that seldom meet, and a circuit those that often do.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise, product
+from itertools import product
 from typing import NamedTuple, Self
 
-from tagspread.ranking.history import Integers
+from tagspread.ranking.circuits import NO_PARTICIPANT, Circuit
 from tagspread.ranking.incidence import Incidence
 
-NO_PARTICIPANT = -1
-
-_FEW_TRACES = 3
+_FEW_TRACES = 3  # a table over more traces than this costs more than a variable for their link
 
 Scope = tuple[int, ...]
 
@@ -41,18 +40,13 @@ class FactorGraph(NamedTuple):
     factors: list[Factor]
     is_circuit: bool
 
-    @classmethod
-    def circuit(cls, gates: list[Factor]) -> Self:
-        """The last gate's output says whether the history succeeds."""
-        return cls([*gates, Factor.fixed(gates[-1].scope[-1:], (1, 0))], is_circuit=True)
-
     def asking_for_success(self) -> list[Factor]:
-        """A circuit's factors, with the other outcome."""
+        """Return a circuit's factors, changed to sum to the chance of success."""
         return [*self.factors[:-1], Factor.fixed(self.factors[-1].scope, (0, 1))]
 
 
 def inclusion_exclusion(incidence: Incidence) -> FactorGraph:
-    """Σ ± P(all of the chosen traces are up), with a variable for whether each trace is chosen.
+    """Write failure as Σ ± P(all the chosen traces are up), with a variable for each choice.
 
     A link in few traces is one factor over them. A link in many has a variable too, up or not, so
     that elimination need not hold all its traces at once.
@@ -70,53 +64,32 @@ def inclusion_exclusion(incidence: Incidence) -> FactorGraph:
     return FactorGraph(factors, is_circuit=False)
 
 
-def trace_circuit(incidence: Incidence) -> FactorGraph:
-    """The traces as a tree from the target, with equal branches merged.
+def circuit_factors(circuit: Circuit) -> FactorGraph:
+    """Give each arc a variable that says whether it, or an earlier arc, reaches its head.
 
-    Traces that are all the paths of a graph fold back into that graph.
+    A participant that owns several arcs has a variable too, so that they go up and down together.
     """
-    tree: list[dict[int, int]] = [{}]
-    for start, end in pairwise(incidence.trace_starts):
-        node = 0
-        for link in incidence.links[start:end].tolist():
-            node = tree[node].setdefault(link, len(tree))
-            if node == len(tree):
-                tree.append({})
-
-    # The links have the first variables. A branch's output says whether some trace in it is up.
-    factors = [Factor((link,), (1, 0), (0, 1), link) for link in range(incidence.link_count)]
-    outputs: dict[tuple[tuple[int, Scope], ...], Scope] = {(): ()}
-    output_of: dict[int, Scope] = {}
-    for node in reversed(range(len(tree))):
-        branches = tuple(sorted((link, output_of[child]) for link, child in tree[node].items()))
-        if branches not in outputs:
-            earlier: Scope = ()
-            for link, rest in branches:
-                scope = (link, *rest, *earlier, len(factors))
-                factors.append(Factor.fixed(scope, _gate(1 + len(rest), len(earlier), True)))
-                earlier = scope[-1:]
-            outputs[branches] = earlier
-        output_of[node] = outputs[branches]
-    return FactorGraph.circuit(factors)
-
-
-def graph_circuit(tails: Integers, heads: Integers, owners: Integers) -> FactorGraph:
-    """A variable for each arc, sorted by head: whether it or an earlier arc reaches that head."""
-    factors: list[Factor] = []
+    tails, heads, owners = (column.tolist() for column in circuit)
+    shared = [owner for owner, arcs in Counter(owners).items() if arcs > 1 and owner >= 0]
+    state: dict[int, Scope] = {owner: (variable,) for variable, owner in enumerate(shared)}
+    factors = [Factor(state[owner], (1, 0), (0, 1), owner) for owner in shared]
     reached: dict[int, Scope] = {0: ()}
-    for tail, head, owner in zip(tails.tolist(), heads.tolist(), owners.tolist(), strict=True):
-        inputs, earlier = reached[tail], reached.get(head, ())
-        down = _gate(len(inputs), len(earlier), owner == NO_PARTICIPANT)
+    for tail, head, owner in zip(tails, heads, owners, strict=True):
+        inputs, earlier = state.get(owner, ()) + reached[tail], reached.get(head, ())
         reached[head] = (len(factors),)
-        scope = (*inputs, *earlier, len(factors))
-        factors.append(Factor(scope, down, _gate(len(inputs), len(earlier), True), owner))
-    return FactorGraph.circuit(factors)
+        gate_owner = NO_PARTICIPANT if owner in state else owner
+        down = _gate(len(inputs), len(earlier), gate_owner == NO_PARTICIPANT)
+        up = _gate(len(inputs), len(earlier), True)
+        factors.append(Factor((*inputs, *earlier, len(factors)), down, up, gate_owner))
+    return FactorGraph([*factors, Factor.fixed(reached[heads[-1]], (1, 0))], is_circuit=True)
 
 
 @cache
 def _gate(required: int, sufficient: int, is_open: bool) -> tuple[int, ...]:
-    """1 where the output is as it should be: on if the gate is open and all required inputs are
-    on, or if a sufficient one is. The variables are those inputs, in that order, and the output.
+    """Make a table that is 1 where a gate's output agrees with its inputs, and otherwise 0.
+
+    The output is on if the gate is open and all required inputs are on, or if a sufficient one is.
+    The variables are the required inputs, the sufficient ones and the output, in that order.
     """
     cells = (bits[::-1] for bits in product((0, 1), repeat=required + sufficient + 1))
     return tuple(

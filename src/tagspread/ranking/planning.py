@@ -1,4 +1,4 @@
-"""The order in which to multiply a network's factors and sum out its variables.
+"""The order in which to multiply a factor graph's tables and sum out its variables.
 
 A table's variables ascend, so a mask of bits says where they lie among those of a larger table.
 """
@@ -17,10 +17,11 @@ from tagspread.ranking.history import Integers
 
 Neighbours = dict[int, set[int]]
 
-_WIDEST = 28
-_MOST_FACTORS = 60_000
-_MOST_ATTEMPTS = 10
-_ORDERING_COST = 5_000  # of one factor, in multiplications
+_WIDEST = 26  # a variable with this many neighbours makes a table larger than memory allows
+_MOST_FACTORS = 60_000  # ordering more takes longer than sampling the history
+_MOST_ATTEMPTS = 10  # further orders seldom beat the best of so many
+_ORDERING_COST = 5_000  # ordering one factor takes as long as so many multiplications
+_HOPELESS = 16  # a further attempt seldom shrinks a plan's cost by more than this factor
 
 
 @dataclass(frozen=True)
@@ -31,52 +32,54 @@ class Plan:
     of variables that the two span. The factors come first in the array, and the total last.
     """
 
-    network: FactorGraph
+    graph: FactorGraph
     steps: Integers
     cells: int
     work: int
 
 
-def find_plan(networks: Iterable[FactorGraph], most_cells: float) -> Plan | None:
-    """The cheapest plan found for any of the networks, if it fits in `most_cells` numbers.
+def find_plan(graphs: Iterable[FactorGraph], most_cells: float) -> Plan | None:
+    """Return the cheapest plan found for any of the graphs, if it fits in `most_cells` numbers.
 
     The search goes on only while it costs less than the sums that it might save.
     """
     rng = random.Random(0)
     best: _Candidate | None = None
-    for network in networks:
-        if len(network.factors) <= _MOST_FACTORS:
-            found = _Candidate(network, rng)
+    for graph in graphs:
+        if len(graph.factors) <= _MOST_FACTORS:
+            found = _Candidate(graph, rng)
             best = found if best is None or found.cost < best.cost else best
             if not best.deserves_attempt():
                 break
     if best is None or not best.order:
         return None
     while (
-        best.attempts < _MOST_ATTEMPTS and best.deserves_attempt() and best.cost < 16 * most_cells
+        best.attempts < _MOST_ATTEMPTS
+        and best.deserves_attempt()
+        and best.cost < _HOPELESS * most_cells
     ):
         best.attempt()
-    steps = _steps(best.network, best.order)
+    steps = _steps(best.graph, best.order)
     return steps if steps.cells <= most_cells else None
 
 
 class _Candidate:
-    """A network and the best order found for it. Fewest neighbours first is quick to find."""
+    """A factor graph and the best order found for it, starting with fewest neighbours first."""
 
-    def __init__(self, network: FactorGraph, rng: random.Random) -> None:
-        self.network, self.rng, self.attempts = network, rng, 0
+    def __init__(self, graph: FactorGraph, rng: random.Random) -> None:
+        self.graph, self.rng, self.attempts = graph, rng, 0
         self.neighbours: Neighbours = {}
-        for factor in network.factors:
+        for factor in graph.factors:
             for variable in factor.scope:
                 self.neighbours.setdefault(variable, set()).update(factor.scope)
         for variable, others in self.neighbours.items():
             others.remove(variable)
-        self.cost, self.order = _order(self.neighbours, _degree, rng, math.inf)
+        self.cost, self.order = _order(self.neighbours, _neighbour_count, rng, math.inf)
         if self.deserves_attempt():
             self.attempt()
 
     def deserves_attempt(self) -> bool:
-        return (self.attempts + 1) * len(self.network.factors) * _ORDERING_COST < self.cost
+        return (self.attempts + 1) * len(self.graph.factors) * _ORDERING_COST < self.cost
 
     def attempt(self) -> None:
         """Try least fill first, which is slower and mostly better, with ties broken afresh."""
@@ -85,12 +88,12 @@ class _Candidate:
         self.cost, self.order = min((self.cost, self.order), found)
 
 
-def _degree(neighbours: Neighbours, variable: int) -> int:
+def _neighbour_count(neighbours: Neighbours, variable: int) -> int:
     return len(neighbours[variable])
 
 
 def _fill(neighbours: Neighbours, variable: int) -> int:
-    """Twice the pairs of neighbours that summing the variable out would newly join."""
+    """Count, twice, the pairs of neighbours that summing the variable out would newly join."""
     around = neighbours[variable]
     return sum([len(around - neighbours[other]) for other in around]) - len(around)
 
@@ -98,7 +101,7 @@ def _fill(neighbours: Neighbours, variable: int) -> int:
 def _order(
     graph: Neighbours, score: Callable[[Neighbours, int], int], rng: random.Random, ceiling: float
 ) -> tuple[float, list[int]]:
-    """The cost and order of always summing out the lowest score; no order above `ceiling`."""
+    """Order the variables by lowest score, and return the cost too. Give up above `ceiling`."""
     neighbours = {variable: set(others) for variable, others in graph.items()}
     queue: list[tuple[int, float, int]] = []
     latest = {}
@@ -129,9 +132,9 @@ def _order(
     return (math.inf, []) if neighbours else (cost, order)
 
 
-def _steps(network: FactorGraph, order: list[int]) -> Plan:
-    """Bucket elimination, two tables at a time. A variable goes once no other table has it."""
-    scopes = [factor.scope for factor in network.factors]
+def _steps(graph: FactorGraph, order: list[int]) -> Plan:
+    """Plan to multiply two tables at a time, summing a variable out once no other has it."""
+    scopes = [factor.scope for factor in graph.factors]
     turn = {variable: index for index, variable in enumerate(order)}
     holders = Counter(variable for scope in scopes for variable in scope)
     buckets: list[list[tuple[Scope, int]]] = [[] for _ in range(len(order) + 1)]
@@ -168,4 +171,4 @@ def _steps(network: FactorGraph, order: list[int]) -> Plan:
             work += 1 << len(spanned)
         if index < len(order):
             place(scope, offset, index + 1)
-    return Plan(network, np.array(steps, np.int64), cells, work)
+    return Plan(graph, np.array(steps, np.int64), cells, work)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
+from tagspread.ranking.effects import graph_effects
 from tagspread.ranking.history import History
 from tagspread.ranking.measures import Method, rank, ranking_table
 
@@ -61,11 +62,10 @@ def rank_dag(
     """
     # NetworkX is slow to import, and traces do without it.
     from tagspread.ranking.dag import Dag
-    from tagspread.ranking.dag_effects import dag_effects
     from tagspread.ranking.dag_responsibility import dag_responsibilities
 
     method = Method(alpha, chance, effort)
     dag = (Dag.of_nodes if nodes else Dag.of_edges)(graph, source, target, method.chance)
-    effects = dag_effects(dag, effort, np.random.default_rng(seed))
+    effects = graph_effects(dag.circuit, dag.chances, effort, np.random.default_rng(seed))
     found = dag_responsibilities(dag, effects.dce, effort)
     return ranking_table(dag.names, dag.chances, found, dag.capabilities(), effects, alpha)

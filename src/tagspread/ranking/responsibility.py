@@ -1,7 +1,7 @@
 """Responsibility: how few others must fail before a participant decides the outcome.
 
 Appresp gives every link a valid contingency set. Branch and bound then shrinks it or proves it
-smallest, and an integer program takes the links that are still open.
+smallest, for as long as the history's allowance of work lasts.
 """
 
 from dataclasses import dataclass
@@ -13,11 +13,10 @@ from tagspread.ranking.greedy import greedy_contingency
 from tagspread.ranking.history import Flags, Floats, Integers
 from tagspread.ranking.incidence import NO_LINK, Incidence
 from tagspread.ranking.search import smallest_contingency, trace_sets
-from tagspread.ranking.solver import Solver
 
-_SEARCH_WORK = 1e10  # operations on a word, for a whole history
-_SOLVER_WORK = 5e5  # steps, for a whole history
-_MOST_LISTED = 5_000_000  # members of all of a history's contingency sets
+EVEN_SHARES = 4  # most proofs need far less than an even share of the work, so one may take several
+_SEARCH_WORK = 1e10  # operations on a word at effort 1, which take a few seconds
+_MOST_LISTED = 5_000_000  # members of all contingency sets together, which can grow as a square
 
 
 @dataclass
@@ -86,13 +85,11 @@ class _Improver:
         first_look = len(incidence.links) * (incidence.trace_count // 64 + 1)
         affordable = incidence.link_count * first_look < self.work
         self.sets = trace_sets(incidence) if affordable else None
-        self.solver = Solver(incidence, effort * _SOLVER_WORK)
 
     def improve(self, link: int, known: Integers) -> tuple[Integers, bool]:
         if self.sets is None or self.work <= 0 or not len(known):
             return known, not len(known)
-        # Most links need far less than an even share, so each may take several.
-        allowance = min(self.work, 4 * self.work // (self.incidence.link_count - link))
+        allowance = min(self.work, EVEN_SHARES * self.work // (self.incidence.link_count - link))
         known, exact, work = smallest_contingency(self.incidence, self.sets, link, known, allowance)
         self.work -= work
-        return (known, True) if exact else self.solver.improve(link, known)
+        return known, exact

@@ -6,7 +6,6 @@ from itertools import pairwise
 import numpy as np
 import pyarrow as pa
 
-from tagspread.ranking.ancestors import ancestor_counts
 from tagspread.ranking.cascade import TopicCascade
 from tagspread.ranking.history import History
 from tagspread.ranking.measures import Method, rank
@@ -20,7 +19,7 @@ def trace_topic(engine: Engine, settings: RankingSettings, topic: str) -> tuple[
     """The topic's rows of `histories` and of `traces`. An origin has no history."""
     with engine.connect() as db:
         cascade = TopicCascade.read(db, topic, settings.parents)
-    ancestors = ancestor_counts(cascade.starts, cascade.parents)
+    ancestors = cascade.ancestor_counts()
     named = set(settings.targets.get(topic, ()))
     targets = {position for position, user in enumerate(cascade.users) if user in named}
     targets.update(np.argsort(-ancestors, kind="stable")[: settings.targets_per_topic].tolist())
