@@ -1,31 +1,56 @@
-"""Every speed benchmark in turn, each in a process of its own and on inputs that it generates.
+"""The benchmarks in turn, each in a process of its own and on inputs that it generates.
 
-python -m benchmarks [--large]
+python -m benchmarks          the speed benchmarks, at small sizes
+python -m benchmarks --large  those, and then the full sizes
+python -m benchmarks --tiny   every benchmark once, only to show that it runs and its results agree
 """
 
 import argparse
 import subprocess
 import sys
+import time
+from pathlib import Path
 
 SMALL = [
     "ingest v1 --posts 200000",
     "ingest v2 --posts 40000",
     "windows --sparse 0.1 --paper 0.03",
+    "collect --accounts 100",
     "simulation",
     "cascade",
     "ranking",
     "posterior",
     "pipeline demo paper:0.1",
 ]
-LARGE = ["ingest v1", "ingest v2", "ingest tables", "windows", "pipeline sparse paper"]
+LARGE = ["ingest v1", "ingest v2", "ingest tables", "collect", "windows", "pipeline sparse paper"]
+
+
+def tiny_runs() -> list[str]:
+    """Find every other module here that is a program. Each must take the option `--tiny`."""
+    return [
+        f"{path.stem} --tiny"
+        for path in sorted(Path(__file__).parent.glob("[!_]*.py"))
+        if 'if __name__ == "__main__":' in path.read_text(encoding="utf-8")
+    ]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--large", action="store_true", help="add the full sizes")
-    for benchmark in SMALL + LARGE * parser.parse_args().large:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    size = parser.add_mutually_exclusive_group()
+    size.add_argument("--large", action="store_true")
+    size.add_argument("--tiny", action="store_true")
+    arguments = parser.parse_args()
+    failed = []
+    for benchmark in tiny_runs() if arguments.tiny else SMALL + LARGE * arguments.large:
         print(f"\n$ python -m benchmarks.{benchmark}", flush=True)
-        subprocess.run([sys.executable, "-m", *f"benchmarks.{benchmark}".split()], check=True)
+        started = time.perf_counter()
+        if subprocess.call([sys.executable, "-m", *f"benchmarks.{benchmark}".split()]):
+            failed.append(benchmark)
+        print(f"({time.perf_counter() - started:.0f} s)", flush=True)
+    if failed:
+        sys.exit(f"These benchmarks failed: {', '.join(failed)}.")
 
 
 if __name__ == "__main__":

@@ -69,8 +69,8 @@ def ndlib_runs(graph: "nx.Graph[int]", phi: NDArray[np.float64], seeds: list[int
         yield partial(run, model)
 
 
-def timed(runs: Runs, count: int) -> tuple[float, Any]:
-    """The least CPU seconds of so many runs, and the result."""
+def fastest(runs: Runs, count: int) -> tuple[float, Any]:
+    """Return the least processor time of so many runs, and the result."""
     seconds = []
     for run in islice(runs, count):
         start = time.process_time()
@@ -83,16 +83,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nodes", type=int, default=100_000)
     parser.add_argument("--edges", type=int, default=1_000_000)
+    parser.add_argument("--tiny", action="store_true", help="only check that it runs")
     size = parser.parse_args()
+    if size.tiny:
+        size.nodes, size.edges = 500, 5_000
 
     rng = np.random.default_rng(0)
     graph = nx.gnm_random_graph(size.nodes, size.edges, seed=0)
     phi = rng.uniform(0.01, 0.5, size.nodes)
     seeds = rng.choice(size.nodes, max(1, size.nodes // 100), replace=False).tolist()
 
-    ours, adopted_at = timed(tagspread_runs(graph, phi, seeds), 10)
-    cynetdiff, adopters = timed(cynetdiff_runs(graph, phi, seeds), 10)
-    ndlib, ndlib_adopted_at = timed(ndlib_runs(graph, phi, seeds), 2)
+    ours, adopted_at = fastest(tagspread_runs(graph, phi, seeds), 10)
+    cynetdiff, adopters = fastest(cynetdiff_runs(graph, phi, seeds), 10)
+    ndlib, ndlib_adopted_at = fastest(ndlib_runs(graph, phi, seeds), 2)
     if not np.array_equal(adopted_at, ndlib_adopted_at) or adopters != np.sum(adopted_at >= 0):
         raise SystemExit("The simulators disagree, so their times cannot be compared.")
 

@@ -1,6 +1,6 @@
 """The activity-driven simulator beside plain Python, and the forest's accuracy on held-out runs.
 
-python -m benchmarks.simulation [--users N] [--seed N]
+python -m benchmarks.simulation [--users N] [--seed N] [--tiny]
 """
 
 import argparse
@@ -18,11 +18,11 @@ from tagspread.simulation.training import simulate_adoptions
 from tests.simulation.oracle import plain_spread
 
 
-def compare_with_plain_python(rng: np.random.Generator) -> None:
-    network = clustered_network(5_000, rng)
+def compare_with_plain_python(users: int, rng: np.random.Generator) -> None:
+    network = clustered_network(users, rng)
     graph = nx.DiGraph(zip(network.followers.tolist(), network.followees.tolist(), strict=True))
     traits = published_calibration().draw_traits(network.followee_counts, rng)
-    timelines = Timelines.draw(traits.activity, 75_000, rng)
+    timelines = Timelines.draw(traits.activity, 15 * users, rng)
     rates = np.full(len(timelines), OUTSIDE_RATE)
     tagged = {}
 
@@ -36,8 +36,9 @@ def compare_with_plain_python(rng: np.random.Generator) -> None:
 
     compiled()  # so that compiling is not timed
     ratio = timed(plain).cpu / timed(compiled).cpu
-    print(f"5,000 users: {ratio:.0f} times as fast as plain Python, by processor time")
-    print(f"  same tags on every post: {tagged['compiled'] == tagged['plain']}")
+    print(f"{users:,} users: {ratio:.0f} times as fast as plain Python, by processor time")
+    if tagged["compiled"] != tagged["plain"]:
+        raise SystemExit("The simulators tag different posts, so their times cannot be compared.")
 
 
 def time_one_run(network: Network, rng: np.random.Generator) -> None:
@@ -48,9 +49,10 @@ def time_one_run(network: Network, rng: np.random.Generator) -> None:
     print(f"{network.size:,} users: {adopters:,} adopters and {posts:,} posts in {timing}")
 
 
-def score_published_forest(network: Network, rng: np.random.Generator) -> None:
+def score_published_forest(network: Network, rows: int, rng: np.random.Generator) -> None:
     training, held_out = (
-        simulate_adoptions(network, published_calibration(), rows, rng) for rows in (18_000, 6_000)
+        simulate_adoptions(network, published_calibration(), count, rng)
+        for count in (rows, rows // 3)
     )
     for name, value in score(fit_forest(training, rng), held_out).items():
         print(f"  {name:20}{value:.3f}")
@@ -60,12 +62,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--users", type=int, default=100_000, help="size of the clustered graph")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--tiny", action="store_true", help="only check that it runs")
     arguments = parser.parse_args()
     rng = np.random.default_rng(arguments.seed)
-    compare_with_plain_python(rng)
-    network = clustered_network(arguments.users, rng)
+    compare_with_plain_python(300 if arguments.tiny else 5_000, rng)
+    network = clustered_network(1_000 if arguments.tiny else arguments.users, rng)
     time_one_run(network, rng)
-    score_published_forest(network, rng)
+    score_published_forest(network, 300 if arguments.tiny else 18_000, rng)
 
 
 if __name__ == "__main__":
