@@ -1,7 +1,5 @@
 """The ranking paper's evaluation, on histories regenerated from any graph."""
 
-from pathlib import Path
-
 import networkx as nx
 
 from tagspread.assets.steps import Build, step
@@ -12,19 +10,15 @@ from tagspread.papers.wang2020.evaluation import (
     run_trial,
     undirected_graph,
 )
+from tagspread.papers.wang2020.graph_file import graph_version
 from tagspread.papers.wang2020.tables import (
     ALPHA_SWEEP,
     CONTINGENCY_SIZES,
     EVALUATION_HISTORIES,
     RANKING_EVALUATION,
 )
-from tagspread.settings import Settings
-from tagspread.warehouse.named_files import named_file, named_file_version
+from tagspread.warehouse.named_files import named_file
 from tagspread.warehouse.rows import as_arrow
-
-
-def _graph_version(settings: Settings, root: Path) -> str:
-    return named_file_version(root, settings.ranking.evaluation.graph)
 
 
 def _graph(build: Build) -> "nx.Graph[str]":
@@ -40,7 +34,8 @@ def _graph(build: Build) -> "nx.Graph[str]":
 @step(
     makes=[EVALUATION_HISTORIES, RANKING_EVALUATION, ALPHA_SWEEP, CONTINGENCY_SIZES],
     settings=["ranking", "seed"],
-    watches=_graph_version,
+    uses=["ranking", "ingest"],
+    watches=graph_version,
     daily=False,
 )
 def evaluate_rankings(build: Build) -> None:

@@ -1,15 +1,15 @@
 """Exact DCE against relibmss, every measure at the paper's scale, and influence against truth.
 
-    python -m benchmarks.ranking [EDGE_LIST]
+    python -m benchmarks.ranking [EDGE_LIST] [--tiny]
 
 Walks run on the edge list (the paper's is SNAP's ego-Facebook), or on a generated graph.
-Times are CPU seconds, after one call that compiles the kernels.
+Times are processor seconds, after one call that compiles the kernels.
 """
 
+import argparse
 import multiprocessing
 import random
 import resource
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -28,15 +28,17 @@ from tagspread.ranking.dag import Dag
 from tagspread.ranking.effects import Effects, graph_effects, trace_effects
 from tagspread.ranking.history import History
 from tagspread.ranking.incidence import reduce
+from tagspread.ranking.rank import rank_traces
 from tagspread.ranking.responsibility import responsibilities
 from tests.ranking import oracle
 from tests.ranking.planted import compared, planted_study
 
-PEER_SECONDS = 20
+PEER_SECONDS = 20  # the peer is stopped at either limit
 PEER_BYTES = 6 << 30
+REPEATS = 5  # of quick work, of which the best counts, since garbage collection can slow any one
 
 Paths = list[tuple[str, ...]]
-ByEdge = dict[tuple[str, str], float]
+ByEdge = dict[tuple[str, str], tuple[float, float]]  # DCE and its standard error
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:
@@ -46,9 +48,9 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
 
 
 def fastest(work: Callable[[], Any]) -> tuple[float, Any]:
-    """The best of a second's worth of runs, since garbage collection can slow any one."""
+    """Return the least time of a few runs, or of one if it is slow, and the result."""
     runs, deadline = [], time.process_time() + 1
-    while not runs or time.process_time() < deadline:
+    while not runs or (len(runs) < REPEATS and time.process_time() < deadline):
         runs.append(timed(work))
     return min(runs, key=lambda run: run[0])
 
@@ -67,9 +69,8 @@ def random_dag(edges: int, reach: int) -> "nx.DiGraph[int]":
 
 
 def by_edge(names: Any, effects: Effects) -> ByEdge:
-    assert effects.exact.all(), "the history is too wide for exact DCE"
     edges = zip(names["sender"].to_pylist(), names["receiver"].to_pylist(), strict=True)
-    return dict(zip(edges, effects.dce, strict=True))
+    return dict(zip(edges, zip(effects.dce, effects.errors, strict=True), strict=True))
 
 
 def ours_on_dag(graph: "nx.DiGraph[int]") -> ByEdge:
@@ -80,7 +81,7 @@ def ours_on_dag(graph: "nx.DiGraph[int]") -> ByEdge:
 def dce_of(paths: Paths, effort: float = 1, seed: int = 0) -> tuple[Any, Effects]:
     edges = History.from_paths(paths).edges(0.5)
     rng = np.random.default_rng(seed)
-    return edges.names, trace_effects(*reduce(edges), edges.chances, effort, rng)
+    return edges.names, trace_effects(reduce(edges), edges.chances, effort, rng)
 
 
 def ours_on_traces(paths: Paths) -> ByEdge:
@@ -96,7 +97,7 @@ def peer_diagram(edges: list[tuple[Any, Any]], backwards: bool) -> tuple[Any, di
 
 def peer_gradient(top: Any, variables: dict[Any, Any]) -> ByEdge:
     found = top.bmeas({"{} {}".format(*edge): 0.5 for edge in variables})
-    return {tuple(name.split()): value for name, value in found.items()}
+    return {tuple(name.split()): (value, 0) for name, value in found.items()}
 
 
 def peer_on_dag(graph: "nx.DiGraph[int]", backwards: bool) -> ByEdge:
@@ -128,7 +129,7 @@ def report_within_limits(work: Callable[[], ByEdge], pipe: Any) -> None:
 
 
 def run_peer(work: Callable[[], ByEdge]) -> tuple[float, ByEdge | None]:
-    """In a process of its own, which is stopped at the limits. Then the time is a lower bound."""
+    """Run the peer in a process of its own. If a limit stops it, the time is a lower bound."""
     receiver, sender = multiprocessing.Pipe(duplex=False)
     before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
     child = multiprocessing.get_context("fork").Process(
@@ -152,15 +153,28 @@ def compare(
     seconds, values = fastest(partial(ours, history))
     runs = [run_peer(partial(peer, history, backwards)) for backwards in (False, True)]
     peer_seconds, peer_values = min(runs, key=lambda run: (run[1] is None, run[0]))
-    if peer_values is None:
-        over, agreement = "over ", "it did not finish"
-    else:
-        gap = max(abs(peer_values.get(edge, 0) - value) for edge, value in values.items())
-        over, agreement = "", f"largest difference {gap:.0e}"
+    over, agreement = "over ", "it did not finish"
+    if peer_values is not None:
+        gaps = [
+            (abs(peer_values.get(edge, (0, 0))[0] - dce), error)
+            for edge, (dce, error) in values.items()
+        ]
+        if any(gap > 1e-9 + 6 * error for gap, error in gaps):
+            raise SystemExit(f"{name}: DCE differs from relibmss's by up to {max(gaps)[0]:.0e}.")
+        over, agreement = "", f"largest difference {max(gaps)[0]:.0e}"
+    method = "sampled" if any(error for _, error in values.values()) else "exact"
     print(
-        f"{name}, {len(values)} edges: {seconds:.4f} s; relibmss {over}{peer_seconds:.3f} s; "
-        f"{over}{peer_seconds / seconds:.0f} times as fast; {agreement}"
+        f"{name}, {len(values)} edges: {method} in {seconds:.4f} s; relibmss {over}"
+        f"{peer_seconds:.3f} s; {over}{peer_seconds / seconds:.1f} times as fast; {agreement}"
     )
+
+
+def disjoint_paths(counts: tuple[int, ...]) -> None:
+    """Time every measure on paths that share no edge, where the work should grow as they do."""
+    for count in counts:
+        paths = [("source", str(user), "target") for user in range(count)]
+        seconds, _ = fastest(partial(rank_traces, paths))
+        print(f"{count:,} disjoint paths, every measure: {seconds:.2f} s")
 
 
 def plain_appresp(paths: Paths) -> list[float]:
@@ -172,7 +186,7 @@ def plain_appresp(paths: Paths) -> list[float]:
 
 def at_paper_scale(paths: Paths) -> None:
     def responsibility(effort: float) -> Any:
-        return responsibilities(*reduce(History.from_paths(paths).edges(0.5)), effort)
+        return responsibilities(reduce(History.from_paths(paths).edges(0.5)), effort)
 
     dce_of(paths, effort=0)
     seconds, (_, found) = timed(partial(dce_of, paths))
@@ -189,7 +203,7 @@ def at_paper_scale(paths: Paths) -> None:
             f" {covered.mean():.0%} within 1.96 standard errors"
         )
     responsibility(1)
-    seconds, (best, appresp) = timed(partial(responsibility, 1))
+    seconds, (best, appresp, _) = timed(partial(responsibility, 1))
     print(
         f"  responsibility: {seconds:.2f} s; {best.exact.mean():.0%} proved;"
         f" Appresp misses {np.mean(appresp < best.values):.0%}"
@@ -198,16 +212,16 @@ def at_paper_scale(paths: Paths) -> None:
     plain_seconds, plain = timed(partial(plain_appresp, paths))
     assert plain == appresp.tolist()
     print(
-        f"  Appresp: {seconds:.3f} s; plain Python {plain_seconds:.1f} s;"
+        f"  Appresp and Nresp: {seconds:.3f} s; Appresp in plain Python {plain_seconds:.1f} s;"
         f" {plain_seconds / seconds:.0f} times as fast"
     )
 
 
-def influence_in_planted_worlds() -> None:
+def influence_in_planted_worlds(users: int, worlds: int) -> None:
     scores = []
-    for seed in range(3):
+    for seed in range(worlds):
         with tempfile.TemporaryDirectory() as folder:
-            study, truth = planted_study(Path(folder), users=1000, seed=seed)
+            study, truth = planted_study(Path(folder), users=users, seed=seed)
             scores.append([compared(study, topic, counts) for topic, counts in truth.items()])
     print("Against true descendants: adoptions_lost, followers, adoption order")
     for topic, (rho, top) in zip(truth, np.mean(scores, axis=0).round(2), strict=True):
@@ -215,20 +229,25 @@ def influence_in_planted_worlds() -> None:
 
 
 def main() -> None:
-    rng = np.random.default_rng(0)
-    graph = nx.read_edgelist(sys.argv[1]) if sys.argv[1:] else generated_graph(rng)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("edge_list", nargs="?", type=Path)
+    parser.add_argument("--tiny", action="store_true", help="only check that it runs")
+    arguments = parser.parse_args()
+    tiny, rng = arguments.tiny, np.random.default_rng(0)
+    graph = nx.read_edgelist(arguments.edge_list) if arguments.edge_list else generated_graph(rng)
     first, second = default_pairs(graph)
 
     def walks(pair: tuple[str, str], count: int) -> Paths:
         return walk_traces(graph, *pair, count=count, steps=18, rng=rng)
 
-    compare("DAG, parents among the last 8", random_dag(1000, 8), ours_on_dag, peer_on_dag)
-    compare("DAG, any parents", random_dag(100, 1000), ours_on_dag, peer_on_dag)
-    for count in (50, 100):
+    for name, edges, reach in (("parents among the last 8", 1000, 8), ("any parents", 100, 1000)):
+        compare(f"DAG, {name}", random_dag(30 if tiny else edges, reach), ours_on_dag, peer_on_dag)
+    for count in (10,) if tiny else (50, 100):
         compare(f"{count} walks", walks(first, count), ours_on_traces, peer_on_traces)
-    at_paper_scale(walks(first, 349))
-    at_paper_scale(walks(second, 213))
-    influence_in_planted_worlds()
+    for pair, count in ((first, 20),) if tiny else ((first, 349), (second, 213)):
+        at_paper_scale(walks(pair, count))
+    disjoint_paths((20,) if tiny else (2_000, 20_000))
+    influence_in_planted_worlds(users=150 if tiny else 1000, worlds=1 if tiny else 3)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from scipy.stats import spearmanr
 
-from tagspread.cli.run import create_study, update_study
+from tagspread.cli.run import update_study
 from tagspread.papers.wang2020.evaluation import ndcg
 from tagspread.simulation.activity_driven import spread
 from tagspread.simulation.calibration import published_calibration
@@ -13,6 +13,7 @@ from tagspread.simulation.cascade import NEVER
 from tagspread.simulation.network import clustered_network
 from tagspread.simulation.timelines import Timelines
 from tagspread.terms import DAY
+from tagspread.warehouse.creation import create_study
 from tagspread.warehouse.reading import open_study
 
 COMPLEX_SHARES = {"simple": 0, "mixed": 0.5, "complex": 1}

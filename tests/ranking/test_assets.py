@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from tagspread.cli.run import create_study, update_study
+from tagspread.cli.run import update_study
 from tagspread.ranking.rank import rank_traces
+from tagspread.warehouse.creation import create_study
 from tagspread.warehouse.reading import open_study
 from tests.ranking.planted import compared, planted_study
 

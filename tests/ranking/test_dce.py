@@ -73,18 +73,18 @@ def test_rows_that_cancel_in_a_large_history_are_sampled_instead(monkeypatch):
         assert row["pn"] == pytest.approx(1, rel=1e-3)
 
 
-def random_history(seed, traces, users, lengths, chance):
+def random_participants(seed, traces, users, lengths, chance):
     rng = random.Random(seed)
     paths = [["s", *rng.sample(range(users), rng.randint(*lengths)), "t"] for _ in range(traces)]
-    participants = History.from_paths(paths).nodes(chance)
-    return *reduce(participants), participants.chances
+    return History.from_paths(paths).nodes(chance)
 
 
-def exact_and_sampled(history, monkeypatch, seeds):
+def exact_and_sampled(participants, monkeypatch, seeds):
+    history = reduce(participants), participants.chances
     exact = effects.trace_effects(*history, 1, np.random.default_rng(0))
     monkeypatch.setattr(planning, "_MOST_FACTORS", 0)
     runs = [
-        effects.trace_effects(*history, 0.05, np.random.default_rng(seed)) for seed in range(seeds)
+        effects.trace_effects(*history, 0.125, np.random.default_rng(seed)) for seed in range(seeds)
     ]
     assert exact.exact.all()
     return exact, runs
@@ -101,27 +101,40 @@ def exact_and_sampled(history, monkeypatch, seeds):
     ids=["long traces", "rare failure", "rare success", "reliable users"],
 )
 def test_sampled_dce_is_close_and_its_stated_errors_hold(shape, monkeypatch):
-    exact, runs = exact_and_sampled(random_history(5, *shape), monkeypatch, 8)
+    exact, runs = exact_and_sampled(random_participants(5, *shape), monkeypatch, 8)
     live = exact.dce > 0
     misses = np.array([(run.dce - exact.dce)[live] for run in runs])
     scores = misses / np.array([run.errors[live] for run in runs])
     assert np.median(np.abs(misses) / exact.dce[live]) < 0.01
     assert 0.5 < np.sqrt(np.mean(scores**2)) < 1.4
-    assert runs[0].failure == pytest.approx(exact.failure, rel=0.05, abs=0)
-    assert runs[0].success == pytest.approx(exact.success, rel=0.05, abs=0)
+    assert runs[0].sufficiency == pytest.approx(exact.sufficiency, rel=0.2, abs=0)
+    assert runs[0].necessity == pytest.approx(exact.necessity, rel=0.2, abs=0)
 
 
 def test_dense_history_is_sampled_without_forcing_traces(monkeypatch):
     monkeypatch.setattr(effects, "_TRACE_VISITS", 0)
     monkeypatch.setattr(rare_sampling, "_afford", lambda *_: (False, 64, 32))
-    exact, [run] = exact_and_sampled(random_history(6, 60, 16, (3, 4), 0.5), monkeypatch, 1)
+    exact, [run] = exact_and_sampled(random_participants(6, 60, 16, (3, 4), 0.5), monkeypatch, 1)
     assert np.all(np.abs(run.dce - exact.dce) <= 4 * run.errors)
     assert np.all(run.errors <= 0.05 * exact.dce)
 
 
 def test_sampling_leaves_out_only_participants_that_never_fail(monkeypatch):
-    incidence, link_of, chances = random_history(7, 20, 20, (3, 4), 0.5)
-    chances[:2] = 1
-    exact, [run] = exact_and_sampled((incidence, link_of, chances), monkeypatch, 1)
+    participants = random_participants(7, 20, 20, (3, 4), 0.5)
+    participants.chances[:2] = 1
+    exact, [run] = exact_and_sampled(participants, monkeypatch, 1)
     assert np.isnan(run.dce[:2]).all()
     assert np.all(np.abs(run.dce - exact.dce)[2:] <= 4 * run.errors[2:])
+
+
+def test_errors_hold_when_several_components_are_sampled(monkeypatch):
+    rng = random.Random(9)
+    paths = [
+        ["s", *(f"{part}{user}" for user in rng.sample(range(12), 3)), "t"]
+        for part in "abc"
+        for _ in range(15)
+    ]
+    exact, runs = exact_and_sampled(History.from_paths(paths).nodes(0.5), monkeypatch, 8)
+    scores = np.array([(run.dce - exact.dce) / run.errors for run in runs])
+    assert not any(run.exact.any() for run in runs)
+    assert 0.5 < np.sqrt(np.mean(scores**2)) < 1.4

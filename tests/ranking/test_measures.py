@@ -121,6 +121,35 @@ def test_history_too_hard_to_solve_falls_back_and_says_so():
     assert all(oracle.is_contingency(traces, name, members(row)) for name, row in rows.items())
 
 
+@pytest.mark.parametrize("effort", [0, 1])
+def test_separate_groups_of_traces_rank_as_brute_force_says(effort):
+    rng = random.Random(5)
+    for _ in range(60):
+        shapes = [random_sets(rng, "abcd", rng.randint(1, 4), 2) for _ in range(2)]
+        traces = [
+            {name + str(copy) for name in trace}
+            for copy in range(rng.randint(2, 3))
+            for trace in rng.choice(shapes)
+        ][:7]
+        chances = {name: rng.choice([0.5] * 9 + [1]) for name in sorted(set().union(*traces))}
+        expected, minimal = oracle.measures(traces, chances), oracle.minimal(traces)
+        for name, row in rank_sets(traces, chances, effort=effort).items():
+            for measure in ("dce", "ps", "pn", *["responsibility"] * effort):
+                value = expected[name][measure]
+                assert row[measure] == (value and pytest.approx(value))
+            if row["responsibility"]:
+                assert oracle.is_contingency(traces, name, members(row))
+                assert row["appresp"] == 1 / (1 + len(oracle.greedy_set(minimal, name)))
+                assert row["nresp"] == 1 / (1 + len(oracle.greedy_set(minimal, name, False)))
+
+
+def test_many_disjoint_paths_are_ranked_exactly():
+    ranking = rank_traces(["s", user, "t"] for user in range(20_000)).to_pydict()
+    assert set(ranking["responsibility"]) == {1 / 20_000}
+    assert set(ranking["ps"]) == {1 / 2}
+    assert set(ranking["responsibility_method"] + ranking["dce_method"]) == {"exact"}
+
+
 def test_resp_cap_blends_standard_scores():
     rows = rank_sets(["AB", "AC", "D"], alpha=0.25)
     assert rows["D"]["resp_cap"] == pytest.approx(0.25 * 1 + 0.75 * 3**0.5)

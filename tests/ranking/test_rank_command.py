@@ -42,12 +42,15 @@ def test_edges_are_printed_with_their_measures_and_contingency_sets(rank):
 def test_nodes_are_printed_by_user_id(rank):
     text = "trace_id,sender,receiver\n1,s,007\n1,007,t\n"
     assert json.loads(rank(text, "--nodes", "--format", "json").stdout)[0]["user_id"] == "007"
+    text += "2,s,x\n2,x,t\n"
+    assert rank(text, "--nodes", "--format", "csv").stdout.endswith(",007\n")
+    assert rank(text, "--format", "csv").stdout.endswith(",007 -> t\n")
 
 
 def test_table_says_whether_its_values_are_exact(rank):
     assert "Every value is exact" in rank(HISTORY).stderr
     greedy = rank(HISTORY, "--effort", "0")
-    assert "lower bound in 4 rows" in greedy.stderr
+    assert "lower bound in 3 rows" in greedy.stderr
     assert "greedy" in greedy.stdout
 
 

@@ -79,15 +79,14 @@ def _caveats(ranking: pa.Table) -> list[str]:
 
 
 def _with_sets_as_text(ranking: pa.Table) -> pa.Table:
+    """Name each member of a set by its label, as `sender -> receiver`, or by its user id."""
     import pyarrow as pa
+    import pyarrow.compute as pc
 
-    def name(member: dict[str, str]) -> str:
-        return member.get("edge") or " -> ".join(filter(None, member.values()))
-
-    texts = [
-        None if members is None else "; ".join(map(name, members))
-        for members in ranking["contingency_set"].to_pylist()
-    ]
-    return ranking.drop_columns("contingency_set").append_column(
-        "contingency_set", pa.array(texts, pa.string())
-    )
+    sets = ranking["contingency_set"].combine_chunks()
+    fields = sets.values.flatten()
+    names = pc.binary_join_element_wise(*fields[:2], " -> ")
+    for labels in fields[2:]:
+        names = pc.if_else(pc.equal(labels, ""), names, labels)
+    texts = pc.binary_join(pa.ListArray.from_arrays(sets.offsets, names, mask=sets.is_null()), "; ")
+    return ranking.drop_columns("contingency_set").append_column("contingency_set", texts)

@@ -1,15 +1,14 @@
 """DCE, the difference that a participant makes to the chance of success: exact, or sampled."""
 
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple
 
 import numpy as np
 
 from tagspread.ranking.circuits import Circuit, fold_traces
 from tagspread.ranking.elimination import eliminate
 from tagspread.ranking.factor_graphs import circuit_factors, inclusion_exclusion
-from tagspread.ranking.history import Flags, Floats, Integers
-from tagspread.ranking.incidence import Incidence
+from tagspread.ranking.history import Flags, Floats
+from tagspread.ranking.incidence import Component, ReducedHistory
 from tagspread.ranking.rare_sampling import sample_rare_events
 from tagspread.ranking.sampling import LEAST_EFFORT, Sample, sample_plainly
 
@@ -20,79 +19,120 @@ _RESOLVED = 0.05  # a value with a larger relative error is left to the sampler 
 _ROUNDING_MARGIN = 8  # a graph's value within this many roundings of 0 is reported as 0
 
 
-@dataclass(frozen=True)
-class Effects:
-    """DCE and its standard error by participant, and the chances of success and of failure."""
+class Effects(NamedTuple):
+    """By participant: DCE, its standard error, whether it is exact, and Pearl's PS and PN."""
 
     dce: Floats
     errors: Floats
     exact: Flags
-    success: float
-    failure: float
-
-    @classmethod
-    def of(cls, values: Floats, errors: Floats, exact: Flags) -> Self:
-        """The arguments start with failure and success, as solutions and samples do."""
-        return cls(values[2:], errors[2:], exact[2:], success=values[1], failure=values[0])
+    sufficiency: Floats
+    necessity: Floats
 
 
 def graph_effects(
     circuit: Circuit, chances: Floats, effort: float, rng: np.random.Generator
 ) -> Effects:
     """Find DCE in a graph without listing its paths, exactly if the graph is narrow enough."""
-    exact = np.ones(len(chances) + 2, np.bool_)
-    solution = eliminate([circuit_factors(circuit)], chances, effort)
-    if solution is None:
-        return Effects.of(*_plain_sample(circuit, chances, effort, _GRAPH_VISITS, rng), ~exact)
-    # A circuit's rounding stays near the last digit of the rarer outcome, which no sample beats.
-    values = np.where(solution.values < _ROUNDING_MARGIN * solution.rounding, 0, solution.values)
-    return Effects.of(values, np.zeros(len(values)), exact)
-
-
-def trace_effects(
-    incidence: Incidence,
-    link_of: Integers,
-    chances: Floats,
-    effort: float,
-    rng: np.random.Generator,
-) -> Effects:
-    """Find DCE in a list of traces, exactly if the history is narrow enough."""
-    if not incidence.link_count:  # nobody stands between the source and the target
-        zeros = np.zeros(len(chances))
-        return Effects(zeros, zeros, zeros == 0, success=1, failure=0)
-    link_chances = np.ones(incidence.link_count + 1)
-    np.multiply.at(link_chances, link_of, chances)
-    links = _link_effects(incidence, link_chances[:-1], effort, rng)
-    others_up = link_chances[link_of] / chances
-    # The last entry serves participants with no link, which change nothing.
+    if solution := eliminate([circuit_factors(circuit)], chances, effort):
+        # A circuit's rounding stays near the last digit of the rarer outcome: no sample beats it.
+        values = solution.values * (solution.values >= _ROUNDING_MARGIN * solution.rounding)
+        errors = np.zeros(len(values))
+    else:
+        values, errors = _plain_sample(circuit, chances, effort, _GRAPH_VISITS, rng)
+    dce = values[2:]
     return Effects(
-        dce=np.append(links.dce, 0)[link_of] * others_up,
-        errors=np.append(links.errors, 0)[link_of] * others_up,
-        exact=np.append(links.exact, True)[link_of],
-        success=links.success,
-        failure=links.failure,
+        dce,
+        errors[2:],
+        np.full(len(dce), solution is not None),
+        _share(dce, values[0] + chances * dce),
+        _share(dce, values[1] + (1 - chances) * dce),
     )
 
 
-def _link_effects(
-    incidence: Incidence, chances: Floats, effort: float, rng: np.random.Generator
+def trace_effects(
+    history: ReducedHistory, chances: Floats, effort: float, rng: np.random.Generator
 ) -> Effects:
-    """Try elimination, then plain sampling, and then the slow sampler for what is still unclear."""
+    """Find DCE in a list of traces, exactly if each component is narrow enough.
+
+    A link decides the outcome when it decides its own component and all the others fail.
+    """
+    solved = [
+        _solve(component, share, rng)
+        for component, share in zip(history.components, history.effort_shares(effort), strict=True)
+    ]
+    if not solved:  # the source reaches the target through nobody
+        zeros = np.zeros(len(chances))
+        return Effects(zeros, zeros, zeros == 0, zeros * np.nan, zeros)
+    copies = np.array([len(component.copies) for component in history.components])
+    failures, successes, failure_errors, inexact = np.transpose(
+        [(*values[:2], errors[0], not exact[0]) for values, errors, exact in solved]
+    )
+    others_fail = _of_the_others(np.multiply, failures**copies) * failures ** (copies - 1)
+    variances = np.nan_to_num(_share(failure_errors, failures)) ** 2  # relative ones
+    others_variance = _of_the_others(np.add, variances * copies**2) + variances * (copies - 1) ** 2
+    with np.errstate(divide="ignore"):
+        success = -np.expm1(copies @ np.log1p(-successes.clip(max=1)))
+
+    certain = copies @ (failures == 0)  # beside a component that cannot fail, PS is 0 / 0
+    # The last column serves participants with no link, which change nothing.
+    by_link = np.tile([[0.0], [0], [1], [1], [not certain]], history.link_count + 1)
+    for index, (values, errors, exact) in enumerate(solved):
+        by_link[:, history.components[index].copies] = np.broadcast_arrays(
+            values[None, 2:],
+            np.hypot(errors[2:], values[2:] * others_variance[index] ** 0.5),
+            exact[2:] & (copies @ inexact == inexact[index]),
+            others_fail[index],
+            values[0] if certain == (values[0] == 0) else np.nan,
+        )
+    own, errors, exact, others_fail, own_failure = by_link[:, history.link_of]
+    own, errors = own * history.others_up, errors * history.others_up
+    dce = own * others_fail
+    return Effects(
+        dce,
+        errors * others_fail,
+        exact == 1,
+        _share(own, own_failure + chances * own),  # the others' failure cancels, however small
+        _share(dce, success + (1 - chances) * dce),
+    )
+
+
+def _solve(
+    component: Component, effort: float, rng: np.random.Generator
+) -> tuple[Floats, Floats, Flags]:
+    """Return a component's values and errors, laid out as in a `Sample`, and which are exact.
+
+    Elimination is tried first, then plain sampling, and the slow sampler for what is still unclear.
+    """
+    incidence, chances, _ = component
+    if len(chances) == 1:
+        return np.array([1 - chances[0], chances[0], 1]), np.zeros(3), np.ones(3, np.bool_)
     circuit = fold_traces(incidence)
-    values = np.zeros(len(chances) + 2)
-    exact = np.zeros(len(values), np.bool_)
+    values, exact = np.zeros(len(chances) + 2), np.zeros(len(chances) + 2, np.bool_)
     forms = (lambda: circuit_factors(circuit), lambda: inclusion_exclusion(incidence))
     if solution := eliminate((form() for form in forms), chances, effort):
         values, exact = solution.values, solution.reliable
     if exact.all():
-        return Effects.of(values, np.zeros(len(values)), exact)
+        return values, np.zeros(len(values)), exact
     sample = _plain_sample(circuit, chances, effort, _TRACE_VISITS, rng)
-    if unclear := np.mean(~exact & (sample.errors > _RESOLVED * sample.values)):
+    if unclear := float(np.mean(~exact & (sample.errors > _RESOLVED * sample.values))):
         rare = sample_rare_events(incidence, circuit, chances, effort * unclear, rng)
         sample = Sample(*np.where(rare.errors < sample.errors, rare, sample))
-    return Effects.of(
-        np.where(exact, values, sample.values), np.where(exact, 0, sample.errors), exact
+    return np.where(exact, values, sample.values), np.where(exact, 0, sample.errors), exact
+
+
+def _of_the_others(combine: np.ufunc, values: Floats) -> Floats:
+    """Combine all the values but one, for each in turn, without dividing or subtracting."""
+    padded = np.concatenate([[combine.identity], values, [combine.identity]])
+    combined: Floats = combine(
+        combine.accumulate(padded)[:-2], combine.accumulate(padded[::-1])[-3::-1]
     )
+    return combined
+
+
+def _share(part: Floats, whole: Floats) -> Floats:
+    """Divide, giving NaN for 0 / 0."""
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return np.minimum(part / whole, 1)
 
 
 def _plain_sample(

@@ -15,6 +15,7 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
+# Beyond these, the traces alone take gigabytes. The paper's histories have under 500.
 MOST_TRACES = 100_000
 MOST_STEPS = 2_000_000
 REQUIRED_COLUMNS = ("trace_id", "sender", "receiver")
@@ -22,7 +23,7 @@ OPTIONAL_COLUMNS = ("edge", "chance")
 
 
 class Edge(NamedTuple):
-    """The label tells parallel edges apart. It comes first, since ties go by sorted order."""
+    """An edge, whose label tells parallel edges apart. Ties in a ranking go by this order."""
 
     label: str
     sender: str
@@ -63,7 +64,7 @@ class History:
 
     @classmethod
     def from_paths(cls, paths: Iterable[Sequence[object]], many_sources: bool = False) -> Self:
-        """Each path lists users from the source to the target. Traces are numbered from 1."""
+        """Read paths that each list the users from the source to the target."""
         traces = {}
         steps = 0
         for number, path in enumerate(paths, start=1):
@@ -74,7 +75,7 @@ class History:
 
     @classmethod
     def from_table(cls, table: pa.Table, many_sources: bool = False) -> Self:
-        """Rows are edges in trace order, with an optional `edge` label and `chance`."""
+        """Read rows that are edges in trace order, with an optional `edge` label and `chance`."""
         if missing := [name for name in REQUIRED_COLUMNS if name not in table.column_names]:
             raise InputError(
                 f"There is no column {missing[0]}. A history needs trace_id, sender and receiver."
@@ -102,13 +103,13 @@ class History:
         return cls(traces, chances, many_sources)
 
     def edges(self, chance: float) -> Participants:
-        """The edges as participants. Those with no chance of their own are up with `chance`."""
+        """Take the edges as participants, each up with its own chance or else with `chance`."""
         edges, traces = _numbered(list(self.traces.values()))
         chances = np.array([self.chances.get(edge, chance) for edge in edges])
         return Participants(edge_names(edges), chances, traces)
 
     def nodes(self, chance: float) -> Participants:
-        """The users between the source and the target as participants."""
+        """Take the users between the source and the target as participants."""
         inner = []
         for trace in self.traces.values():
             ends = {trace[-1].receiver, None if self.many_sources else trace[0].sender}
@@ -132,7 +133,7 @@ class History:
 
 
 def edge_names(edges: Sequence[Edge]) -> pa.Table:
-    """The columns that say which edge a row of a ranking is about."""
+    """Make the columns that say which edge a row of a ranking is about."""
     columns = {
         "sender": [edge.sender for edge in edges],
         "receiver": [edge.receiver for edge in edges],
@@ -143,12 +144,12 @@ def edge_names(edges: Sequence[Edge]) -> pa.Table:
 
 
 def node_names(users: Sequence[str]) -> pa.Table:
-    """The column that says which user a row of a ranking is about."""
+    """Make the column that says which user a row of a ranking is about."""
     return pa.table({"user_id": pa.array(users, pa.string())})
 
 
 def checked_chance(value: Any, owner: str) -> float:
-    """`value` as a chance of being up."""
+    """Read `value` as a chance of being up, or raise an error that names its `owner`."""
     try:
         if 0 < float(value) <= 1:
             return float(value)
@@ -164,7 +165,7 @@ def _text(table: pa.Table, column: str) -> list[str]:
 
 
 def _numbered(traces: Sequence[Sequence[Any]]) -> tuple[list[Any], list[tuple[int, ...]]]:
-    """Sorted participants and their traces, in which no order of the input shows."""
+    """Sort and number the participants and traces, so that the input's order changes nothing."""
     participants = sorted(set().union(*traces))
     number = {participant: index for index, participant in enumerate(participants)}
     numbered = {tuple(dict.fromkeys(number[member] for member in trace[::-1])) for trace in traces}

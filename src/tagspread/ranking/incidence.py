@@ -1,7 +1,8 @@
 """A history cut down to what can decide its success.
 
-Redundant traces go, and participants that lie in exactly the same traces become one *link*.
-Such participants fail the same traces, so one computation serves them all.
+Redundant traces are dropped. Participants that lie in exactly the same traces become one *link*,
+since one computation serves them all. Traces that share no link, even through other traces, fall
+into separate *components*, which are solved one at a time.
 """
 
 from collections.abc import Sequence
@@ -9,15 +10,21 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from tagspread.compiled import kernel
-from tagspread.ranking.history import Flags, Integers, Participants
+from tagspread.ranking.history import Flags, Floats, Integers, Participants
 
 NO_LINK = -1
 
 
 class Incidence(NamedTuple):
-    """Trace t has `links[trace_starts[t]:trace_starts[t + 1]]`, and likewise the other way."""
+    """Which links lie in which traces.
+
+    Trace t has the links `links[trace_starts[t]:trace_starts[t + 1]]`, and link k lies in the
+    traces `traces[link_starts[k]:link_starts[k + 1]]`.
+    """
 
     trace_starts: Integers
     links: Integers
@@ -36,16 +43,45 @@ class Incidence(NamedTuple):
         return self.traces[self.link_starts[link] : self.link_starts[link + 1]]
 
 
-def reduce(participants: Participants) -> tuple[Incidence, Integers]:
-    """The incidence of traces and links, and each participant's link.
+class Component(NamedTuple):
+    """Traces that share links, which are numbered afresh and are up with `chances`.
 
-    A participant that is in redundant traces only has `NO_LINK`. Links are numbered in the
-    order of their first participants.
+    Components of the same shape and chances are solved once. Each has a row in `copies`, which
+    gives the history's number for each of its links.
     """
-    count = len(participants.chances)
-    traces = participants.traces
-    if not traces[0]:  # the source reaches the target through nobody
-        return _incidence([()], 0), np.full(count, NO_LINK)
+
+    incidence: Incidence
+    chances: Floats
+    copies: Integers
+
+
+class ReducedHistory(NamedTuple):
+    """The components, each participant's link, and the chance that the rest of that link is up.
+
+    A participant that is in redundant traces only has `NO_LINK`. Links are numbered in the order
+    of their first participants.
+    """
+
+    components: list[Component]
+    link_of: Integers
+    others_up: Floats
+
+    @property
+    def link_count(self) -> int:
+        return int(self.link_of.max(initial=NO_LINK)) + 1
+
+    def effort_shares(self, effort: float) -> Floats:
+        """Divide the effort among the components, in proportion to their steps."""
+        steps = np.array([len(component.incidence.links) for component in self.components])
+        shares: Floats = effort * steps / steps.sum()
+        return shares
+
+
+def reduce(participants: Participants) -> ReducedHistory:
+    """Reduce a history. It has no component if the source reaches the target through nobody."""
+    count, traces = len(participants.chances), participants.traces
+    if not traces[0]:
+        return ReducedHistory([], np.full(count, NO_LINK), np.ones(count))
     redundant = _redundant(_incidence(traces, count))
     traces = [trace for trace, dropped in zip(traces, redundant, strict=True) if not dropped]
     minimal = _incidence(traces, count)
@@ -54,8 +90,30 @@ def reduce(participants: Participants) -> tuple[Incidence, Integers]:
         numbers.setdefault(minimal.traces_through(member).tobytes(), len(numbers) - 1)
         for member in range(count)
     ]
-    linked = [list(dict.fromkeys(link_of[member] for member in trace)) for trace in traces]
-    return _incidence(linked, len(numbers) - 1), np.array(link_of)
+    chances = np.ones(len(numbers))  # the last entry takes the participants with no link
+    np.multiply.at(chances, link_of, participants.chances)
+    linked = [tuple(dict.fromkeys(link_of[member] for member in trace)) for trace in traces]
+    others_up = chances[link_of] / participants.chances
+    return ReducedHistory(_components(linked, chances), np.array(link_of), others_up)
+
+
+def _components(traces: list[tuple[int, ...]], chances: Floats) -> list[Component]:
+    pairs = np.array([(trace[0], link) for trace in traces for link in trace]).T
+    joins = coo_array((np.ones(pairs.shape[1]), tuple(pairs)), (len(chances), len(chances)))
+    _, labels = connected_components(joins, directed=False)
+    groups: dict[int, list[tuple[int, ...]]] = {}
+    for trace in traces:
+        groups.setdefault(labels[trace[0]], []).append(trace)
+    copies: dict[tuple[tuple[tuple[int, ...], ...], bytes], list[list[int]]] = {}
+    for group in groups.values():
+        links = sorted(set().union(*group))
+        number = {link: index for index, link in enumerate(links)}
+        shape = tuple(tuple(number[link] for link in trace) for trace in group)
+        copies.setdefault((shape, chances[links].tobytes()), []).append(links)
+    return [
+        Component(_incidence(shape, len(rows[0])), chances[rows[0]], np.array(rows))
+        for (shape, _), rows in copies.items()
+    ]
 
 
 def _incidence(traces: Sequence[Sequence[int]], link_count: int) -> Incidence:
@@ -72,7 +130,7 @@ def _incidence(traces: Sequence[Sequence[int]], link_count: int) -> Incidence:
 
 @kernel
 def _redundant(incidence: Incidence) -> Flags:
-    """Which traces hold another. They are distinct, and come shortest first."""
+    """Mark the traces that hold all of another. They must be distinct, and come shortest first."""
     trace_starts, links, link_starts, traces = incidence
     count = len(trace_starts) - 1
     redundant = np.zeros(count, np.bool_)

@@ -9,14 +9,14 @@ from tagspread.errors import InputError
 from tagspread.ranking.effects import Effects, trace_effects
 from tagspread.ranking.history import Floats, Participants, checked_chance
 from tagspread.ranking.incidence import reduce
-from tagspread.ranking.responsibility import Responsibilities, nresp, responsibilities
+from tagspread.ranking.responsibility import Responsibilities, responsibilities
 
-MOST_GREEDY_WORK = 10**10  # links times steps: each link's greedy set reads the whole history
+MOST_GREEDY_WORK = 10**10  # links times steps, about a minute: each greedy set reads its component
 
 
 @dataclass(frozen=True)
 class Method:
-    """Resp-cap's weight, the default chance of being up, and a multiple of the work allowed."""
+    """How to rank: responsibility's weight in resp-cap, the chance of being up, and the effort."""
 
     alpha: float = 0.5
     chance: float = 0.5
@@ -31,51 +31,42 @@ class Method:
 
 
 def rank(participants: Participants, method: Method, rng: np.random.Generator) -> pa.Table:
-    """The ranking of a history that is a list of traces."""
-    incidence, link_of = reduce(participants)
-    if incidence.link_count * len(incidence.links) > MOST_GREEDY_WORK:
+    """Rank a history that is a list of traces."""
+    history, chances = reduce(participants), participants.chances
+    work = sum(len(part.chances) * len(part.incidence.links) for part in history.components)
+    if work > MOST_GREEDY_WORK:
         raise InputError(
-            f"The history is too large: {len(link_of):,} participants in "
-            f"{incidence.trace_count:,} traces. Keep the likeliest traces."
+            f"The history is too large: {len(chances):,} participants in "
+            f"{len(participants.traces):,} traces that overlap. Keep the likeliest traces."
         )
-    capabilities = np.zeros(len(link_of))
+    capabilities = np.zeros(len(chances))
     for trace in filter(None, reversed(participants.traces)):  # the shortest has the last word
         capabilities[list(trace)] = 1 / len(trace)
-    found, appresp = responsibilities(incidence, link_of, method.effort)
+    found, appresp, nresp = responsibilities(history, method.effort)
+    effects = trace_effects(history, chances, method.effort, rng)
     return ranking_table(
-        participants.names,
-        participants.chances,
-        found,
-        capabilities,
-        trace_effects(incidence, link_of, participants.chances, method.effort, rng),
-        method.alpha,
-        appresp=appresp,
-        nresp=nresp(incidence, link_of),
+        participants.names, found, capabilities, effects, method.alpha, appresp=appresp, nresp=nresp
     )
 
 
 def ranking_table(
     names: pa.Table,
-    chances: Floats,
     found: Responsibilities,
     capabilities: Floats,
     effects: Effects,
     alpha: float,
     **more: Floats,
 ) -> pa.Table:
-    """One row per participant, the highest DCE first. What is unknown, or 0 / 0, is NULL."""
+    """Make one row per participant, the highest DCE first. What is unknown, or 0 / 0, is NULL."""
     dce = effects.dce
-    with np.errstate(invalid="ignore"):
-        sufficiency = dce / (effects.failure + chances * dce)
-        necessity = dce / (effects.success + (1 - chances) * dce)
     columns = {
         "responsibility": found.values,
         "capability": capabilities,
         "resp_cap": resp_cap(found.values, capabilities, alpha),
         "dce": dce,
         "dce_error": effects.errors,
-        "ps": sufficiency.clip(max=1),
-        "pn": necessity.clip(max=1),
+        "ps": effects.sufficiency,
+        "pn": effects.necessity,
         **more,
         "responsibility_method": np.select(
             [found.exact, np.isnan(found.values)], ["exact", "unknown"], "greedy"
@@ -97,7 +88,7 @@ def ranking_table(
 
 
 def resp_cap(responsibility: Floats, capability: Floats, alpha: float) -> Floats:
-    """The paper's blend of the two measures' standard scores within a history."""
+    """Blend the two measures' standard scores within a history, as the paper does."""
     return alpha * _standard_scores(responsibility) + (1 - alpha) * _standard_scores(capability)
 
 

@@ -68,4 +68,4 @@ def rank_dag(
     dag = (Dag.of_nodes if nodes else Dag.of_edges)(graph, source, target, method.chance)
     effects = graph_effects(dag.circuit, dag.chances, effort, np.random.default_rng(seed))
     found = dag_responsibilities(dag, effects.dce, effort)
-    return ranking_table(dag.names, dag.chances, found, dag.capabilities(), effects, alpha)
+    return ranking_table(dag.names, found, dag.capabilities(), effects, alpha)

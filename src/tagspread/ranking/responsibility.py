@@ -2,16 +2,19 @@
 
 Appresp gives every link a valid contingency set. Branch and bound then shrinks it or proves it
 smallest, for as long as the history's allowance of work lasts.
+
+A link's set in the whole history is its set in its own component, together with a *cover* of each
+other component: links that hit all of that component's traces.
 """
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from tagspread.ranking.greedy import greedy_contingency
 from tagspread.ranking.history import Flags, Floats, Integers
-from tagspread.ranking.incidence import NO_LINK, Incidence
+from tagspread.ranking.incidence import NO_LINK, Incidence, ReducedHistory
 from tagspread.ranking.search import smallest_contingency, trace_sets
 
 EVEN_SHARES = 4  # most proofs need far less than an even share of the work, so one may take several
@@ -34,62 +37,90 @@ class Responsibilities:
     def unknown(cls, count: int) -> Self:
         return cls(np.full(count, np.nan), np.zeros(count, np.bool_), [None] * count)
 
-    def record(self, rows: Integers | int, contingency: Integers | None, exact: bool) -> None:
-        """No contingency set means no responsibility, if it is proved that none exists."""
-        self.exact[rows] = exact
+    def record(self, row: int, contingency: Integers | None, exact: bool) -> None:
+        """Store a set. Having none means a responsibility of 0, if that is proved."""
+        self.exact[row] = exact
         if contingency is None:
-            self.values[rows] = 0 if exact else np.nan
+            self.values[row] = 0 if exact else np.nan
             return
-        self.values[rows] = 1 / (1 + len(contingency))
-        listed = (
-            np.sort(contingency) if len(contingency) * len(self.values) <= _MOST_LISTED else None
-        )
-        for row in np.atleast_1d(rows):
-            self.contingencies[row] = listed
+        self.values[row] = 1 / (1 + len(contingency))
+        listed = len(contingency) * len(self.values) <= _MOST_LISTED
+        self.contingencies[row] = np.sort(contingency) if listed else None
+
+
+class _Solved(NamedTuple):
+    """A component's results. The rows of `sizes` are the best, Appresp's and Nresp's, by link."""
+
+    sizes: Integers
+    exact: Flags
+    sets: dict[int, Integers]
+    cover: Integers
+    cover_sizes: Integers
 
 
 def responsibilities(
-    incidence: Incidence, link_of: Integers, effort: float
-) -> tuple[Responsibilities, Floats]:
-    """The best responsibility that `effort` buys, and Appresp's. Effort 0 keeps Appresp's sets."""
-    order = np.argsort(link_of, kind="stable")
-    starts = np.searchsorted(link_of[order], np.arange(incidence.link_count + 1))
-    first_members = order[starts[:-1]]
-    found = Responsibilities.unknown(len(link_of))
-    found.record(np.flatnonzero(link_of == NO_LINK), None, exact=True)
-    appresp = np.zeros(len(link_of))
-    improver = _Improver(incidence, effort)
-    for link in range(incidence.link_count):
-        members = order[starts[link] : starts[link + 1]]
-        greedy = greedy_contingency(incidence, link, True)
-        appresp[members] = 1 / (1 + len(greedy))
-        contingency, exact = improver.improve(link, greedy)
-        found.record(members, first_members[contingency], exact)
-    return found, appresp
+    history: ReducedHistory, effort: float
+) -> tuple[Responsibilities, Floats, Floats]:
+    """Return the best responsibility that `effort` buys, then Appresp's and Nresp's.
 
-
-def nresp(incidence: Incidence, link_of: Integers) -> Floats:
-    """The baseline's responsibility by participant. Its sets may be invalid, and too small."""
-    sizes = [
-        len(greedy_contingency(incidence, link, False)) for link in range(incidence.link_count)
+    At effort 0 the best is Appresp's. Nresp's sets may be invalid, and so too small.
+    """
+    count = len(history.link_of)
+    longest_listed = _MOST_LISTED // max(count, 1)
+    pairs = [
+        (component.copies, _solve(component.incidence, share, longest_listed))
+        for component, share in zip(history.components, history.effort_shares(effort), strict=True)
     ]
-    return np.append(1 / (1 + np.array(sizes)), 0)[link_of]
+    all_covers = sum(len(copies) * solved.cover_sizes for copies, solved in pairs)
+    unproved_covers = sum(len(copies) * (not solved.exact.all()) for copies, solved in pairs)
+    covering = np.array([k for copies, solved in pairs for k in copies[:, solved.cover].flat])
+    links, first_members = np.unique(history.link_of, return_index=True)
+    first_members = first_members[links != NO_LINK]
+
+    # The last entry serves participants with no link, whose responsibility is 0.
+    values = np.zeros((3, history.link_count + 1))
+    exact = np.ones(history.link_count + 1, np.bool_)
+    sets: list[Integers | None] = [None] * len(exact)
+    for copies, solved in pairs:
+        sizes = solved.sizes + all_covers - solved.cover_sizes
+        values[:, copies] = 1 / (1 + sizes[:, None])
+        exact[copies] = solved.exact & (unproved_covers == (not solved.exact.all()))
+        listed = np.flatnonzero(sizes[0] <= longest_listed).tolist()
+        for copy in copies if listed else ():
+            elsewhere = np.setdiff1d(covering, copy, assume_unique=True)
+            for link in listed:
+                members = first_members[np.append(copy[solved.sets[link]], elsewhere)]
+                sets[copy[link]] = np.sort(members)
+    best, appresp, nresp = values[:, history.link_of]
+    found = Responsibilities(best, exact[history.link_of], [sets[k] for k in history.link_of])
+    return found, appresp, nresp
 
 
-class _Improver:
-    """Shares a history's budget among its links."""
+def _solve(incidence: Incidence, effort: float, longest_listed: int) -> _Solved:
+    """Find each link's set in one component, and the component's cover.
 
-    def __init__(self, incidence: Incidence, effort: float) -> None:
-        self.incidence = incidence
-        self.work = int(effort * _SEARCH_WORK)
-        first_look = len(incidence.links) * (incidence.trace_count // 64 + 1)
-        affordable = incidence.link_count * first_look < self.work
-        self.sets = trace_sets(incidence) if affordable else None
-
-    def improve(self, link: int, known: Integers) -> tuple[Integers, bool]:
-        if self.sets is None or self.work <= 0 or not len(known):
-            return known, not len(known)
-        allowance = min(self.work, EVEN_SHARES * self.work // (self.incidence.link_count - link))
-        known, exact, work = smallest_contingency(self.incidence, self.sets, link, known, allowance)
-        self.work -= work
-        return known, exact
+    A link and its set make a cover, and the smallest of those is the smallest of all.
+    """
+    count, work = incidence.link_count, int(effort * _SEARCH_WORK)
+    first_look = len(incidence.links) * (incidence.trace_count // 64 + 1)
+    traces = trace_sets(incidence) if count > 1 and count * first_look < work else None
+    busiest = int(np.diff(incidence.link_starts).argmax())
+    cover = np.append(greedy_contingency(incidence, busiest, False), busiest)
+    greedy_cover_size = len(cover)
+    sizes, exact, sets = np.empty((3, count), np.int64), np.empty(count, np.bool_), {}
+    for link in range(count):
+        best = greedy = greedy_contingency(incidence, link, True)
+        exact[link] = not len(greedy)
+        if traces is not None and work > 0 and len(greedy):
+            allowance = min(work, EVEN_SHARES * work // (count - link))
+            best, exact[link], spent = smallest_contingency(
+                incidence, traces, link, best, allowance
+            )
+            work -= spent
+        if effort and len(best) + 1 < len(cover):
+            cover = np.append(best, link)
+        if len(best) <= longest_listed:
+            sets[link] = best.copy()
+        sizes[:, link] = len(best), len(greedy), len(greedy_contingency(incidence, link, False))
+    cover_sizes = np.array([[len(cover)], [greedy_cover_size], [greedy_cover_size]])
+    return _Solved(sizes, exact, sets, cover, cover_sizes)

@@ -27,11 +27,12 @@ RANKS = (5, 10, 15, 20, 200)
 SWEPT_RANKS = (5, 20, 200)
 ALPHAS = tuple(tenths / 10 for tenths in range(11))
 
-_STEPS = 18
-_WALKS = (349, 213)
+_STEPS = 18  # the paper's longest walk
+_WALKS = (349, 213)  # the sizes of the paper's two walk histories
 _SAMPLE_PATHS = 200  # the last walk overshoots this, towards the paper's 442
-_STRATEGY_EFFORT, _GAINS_EFFORT = 0.25, 1.0
+_STRATEGY_EFFORT, _GAINS_EFFORT = 0.25, 1.0  # a study's default, scored by a longer run
 
+# The generated graph has two hubs, each with about as many friends as the paper's user 0.
 _CIRCLES, _CIRCLE_SIZE, _EGO_SIZE = 40, 15, 300
 
 _FACEBOOK_SIZE = (4_039, 88_234)
@@ -72,7 +73,7 @@ class Trial:
 
 
 def undirected_graph(edges: pa.Table, name: str) -> "nx.Graph[str]":
-    """The graph of an edge list's two columns, without loops."""
+    """Make the graph of an edge list's two columns, without loops."""
     pairs = zip(*(column.to_pylist() for column in edges.columns), strict=True)
     graph: nx.Graph[str] = nx.Graph((pair for pair in pairs if pair[0] != pair[1]), name=name)
     if not graph:
@@ -81,7 +82,7 @@ def undirected_graph(edges: pa.Table, name: str) -> "nx.Graph[str]":
 
 
 def generated_graph(rng: np.random.Generator) -> "nx.Graph[str]":
-    """Tight circles of friends around a few hubs, as in a set of ego networks."""
+    """Generate tight circles of friends around a few hubs, as in a set of ego networks."""
     circles = nx.relaxed_caveman_graph(_CIRCLES, _CIRCLE_SIZE, 0.1, seed=int(rng.integers(2**32)))
     graph: nx.Graph[str] = nx.Graph((str(a), str(b)) for a, b in circles.edges if a != b)
     graph.add_edges_from((f"hub{user // _EGO_SIZE}", str(user)) for user in circles)
@@ -90,7 +91,7 @@ def generated_graph(rng: np.random.Generator) -> "nx.Graph[str]":
 
 
 def default_pairs(graph: "nx.Graph[str]") -> Sequence[tuple[str, str]]:
-    """The paper's, or like them: a hub and an ordinary neighbour, and two neighbours of a hub."""
+    """Choose the paper's pairs, or else a hub and a neighbour, and two neighbours of a hub."""
 
     def size(user: str) -> tuple[int, str]:
         return len(graph[user]), user
@@ -110,7 +111,7 @@ def plan_trials(
     repeats: int,
     rng: np.random.Generator,
 ) -> list[Trial]:
-    """Walks for every pair, and all paths in a sample for the first, each regenerated."""
+    """Plan `repeats` walk histories for every pair, and as many path histories for the first."""
     pairs = list(dict.fromkeys(pairs)) or default_pairs(graph)
     for source, target in pairs:
         if source == target or source not in graph or target not in graph:
@@ -127,12 +128,12 @@ def plan_trials(
 
 
 def run_trial(trial: Trial) -> dict[Table, list[Row]]:
-    """Gains come from one run of DCE, and the strategy `dce` from an independent, shorter one."""
+    """Score each strategy on one history, against an independent and longer run of DCE."""
     traces = _regenerate(trial)
     edges = History.from_paths(traces).edges(Method.chance)
     by_name = [("sender", "ascending"), ("receiver", "ascending")]  # the participants' own order
     ranking = rank(edges, Method(effort=_STRATEGY_EFFORT), trial.rng).sort_by(by_name)
-    truth = trace_effects(*reduce(edges), edges.chances, _GAINS_EFFORT, trial.rng)
+    truth = trace_effects(reduce(edges), edges.chances, _GAINS_EFFORT, trial.rng)
     names = ("capability", "nresp", "appresp", "responsibility", "resp_cap", "dce")
     scores, gains = {name: ranking[name].to_numpy() for name in names}, truth.dce
     scores |= {

@@ -5,9 +5,9 @@ from itertools import islice
 import networkx as nx
 import numpy as np
 
-_BATCH = 4096
-_MOST_BATCHES = 200
-_MOST_PATHS = 5_000
+_BATCH = 4096  # walks that are taken at once
+_MOST_BATCHES = 200  # after these, the target is taken to be out of reach
+_MOST_PATHS = 5_000  # one more walk can multiply a sample's paths, so listing stops here
 
 
 def walk_traces(
@@ -19,7 +19,7 @@ def walk_traces(
     steps: int,
     rng: np.random.Generator,
 ) -> list[tuple[str, ...]]:
-    """Distinct paths that random walks take to the target within `steps`, with loops erased.
+    """Return distinct paths that random walks take to the target within `steps`, with loops erased.
 
     There are fewer than `count` if 800,000 walks do not give as many.
     """
@@ -53,7 +53,7 @@ def _without_loops(walk: list[int]) -> list[int]:
 
 
 def paths_in_sample(walks: list[tuple[str, ...]], count: int) -> list[tuple[str, ...]]:
-    """All simple paths in the smallest sample of the graph, walk by walk, that has `count`."""
+    """Add walks to a sample of the graph until it has `count` simple paths, and return those."""
     sample: nx.Graph[str] = nx.Graph()
     paths: list[tuple[str, ...]] = []
     for walk in walks:
