@@ -34,7 +34,7 @@ def _graph(build: Build) -> "nx.Graph[str]":
 @step(
     makes=[EVALUATION_HISTORIES, RANKING_EVALUATION, ALPHA_SWEEP, CONTINGENCY_SIZES],
     settings=["ranking", "seed"],
-    uses=["ranking", "ingest"],
+    uses=["ranking", "ingest", "collect"],
     watches=graph_version,
     daily=False,
 )
