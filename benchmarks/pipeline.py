@@ -60,11 +60,11 @@ def time_study(study: Path, posts: Path, follows: Path) -> None:
     time_finished(study)
 
 
-def time_finished(study: Path) -> None:
+def time_finished(study: Path, *options: str) -> None:
     """Print each step's time in the last run, and time the commands that read its results."""
     print_steps(study)
-    time_command("run, nothing changed", "run", study)
-    time_command("sql", "sql", study, "select * from topics order by adopters desc limit 20")
+    time_command("run, nothing changed", "run", study, *options)
+    time_command("sql", "sql", study, "select * from topic_fits limit 20")
     time_command("--help", "--help")
     size = sum(path.lstat().st_size for path in Store.at(study).folder.rglob("*"))
     print(f"  {size / 1e9:.2f} GB on disk", flush=True)
@@ -102,28 +102,35 @@ def split_posts(posts: Path, time_column: str, earlier: Path, latest: Path) -> N
         rows.filter(f"{moment} > {cut}").write_csv(str(latest))
 
 
-def finished_topics(study: Path) -> dict[str, object]:
-    """Return the row of `topics` for each fitted topic that has been quiet for a while."""
+def finished_topics(study: Path, table: str) -> dict[str, object]:
+    """Return the table's row for each fitted topic that has been quiet for a while."""
     rows = open_study(study).sql(
-        "select * from topics semi join topic_fits using (topic) where topic not in (select topic"
-        " from topic_posts where posted_at > (select max(posted_at) from posts) - $quiet)",
+        "select * from query_table($answers) semi join topic_fits as fits using (topic)"
+        " where topic not in (select topic from topic_posts"
+        " where posted_at > (select max(posted_at) from posts) - $quiet)",
+        answers=table,
         quiet=QUIET,
     )
     return {row["topic"]: row for row in rows.to_pylist()}
 
 
-def time_daily(folder: Path, posts: Path, follows: Path, time_column: str) -> None:
+def time_daily(
+    folder: Path, posts: Path, follows: Path, time_column: str, until: str | None = None
+) -> None:
     """Time a first run and a day's rerun, and count the finished topics that the rerun changes."""
     study, arrived, latest = folder / "study", folder / "arrived", folder / "latest.csv"
+    options, answers = (["--until", until], until) if until else ([], "topics")
     arrived.mkdir()
     aside(split_posts, posts, time_column, arrived / "earlier.csv", latest)
-    first = time_command("run, first", "run", study, "--posts", arrived, "--follows", follows)
-    time_finished(study)
-    before, steps = finished_topics(study), step_records(study)
+    first = time_command(
+        "run, first", "run", study, "--posts", arrived, "--follows", follows, *options
+    )
+    time_finished(study, *options)
+    before, steps = finished_topics(study, answers), step_records(study)
     latest.rename(arrived / latest.name)
-    rerun = time_command(f"run, {LATEST_SHARE:.0%} more posts", "run", study)
+    rerun = time_command(f"run, {LATEST_SHARE:.0%} more posts", "run", study, *options)
     print_steps(study, kept=steps)
-    after = finished_topics(study)
+    after = finished_topics(study, answers)
     finished = before.keys() & after.keys()
     changed = sum(before[topic] != after[topic] for topic in finished)
     print(
@@ -169,7 +176,7 @@ def main() -> None:
                 time_daily(folder, arguments.posts, arguments.follows, arguments.time_column)
             elif name == "tiny":
                 posts, follows = write_shape(TINY_SHAPE, folder)
-                time_daily(folder, posts / "*.parquet", follows, "posted_at")
+                time_daily(folder, posts / "*.parquet", follows, "posted_at", until="topic_fits")
             else:
                 time_study(folder / "study", *write_shape(name, folder))
 
