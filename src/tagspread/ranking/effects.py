@@ -1,5 +1,6 @@
 """DCE, the difference that a participant makes to the chance of success: exact, or sampled."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -108,7 +109,7 @@ def _solve(
         return np.array([1 - chances[0], chances[0], 1]), np.zeros(3), np.ones(3, np.bool_)
     circuit = fold_traces(incidence)
     values, exact = np.zeros(len(chances) + 2), np.zeros(len(chances) + 2, np.bool_)
-    forms = (lambda: circuit_factors(circuit), lambda: inclusion_exclusion(incidence))
+    forms = (partial(circuit_factors, circuit), partial(inclusion_exclusion, incidence))
     if solution := eliminate((form() for form in forms), chances, effort):
         values, exact = solution.values, solution.reliable
     if exact.all():

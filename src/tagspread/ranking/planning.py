@@ -4,11 +4,10 @@ A table's variables ascend, so a mask of bits says where they lie among those of
 """
 
 import heapq
-import math
 import random
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,15 +16,15 @@ from tagspread.ranking.history import Integers
 
 Neighbours = dict[int, set[int]]
 
-_WIDEST = 26  # a variable with this many neighbours makes a table larger than memory allows
+_WIDEST = 31  # a variable with this many neighbours makes any order hopeless, so it is not scored
 _MOST_FACTORS = 60_000  # ordering more takes longer than sampling the history
 _MOST_ATTEMPTS = 10  # further orders seldom beat the best of so many
 _ORDERING_COST = 5_000  # ordering one factor takes as long as so many multiplications
-_HOPELESS = 16  # a further attempt seldom shrinks a plan's cost by more than this factor
+_HOPELESS = 128  # no attempt is likely to shrink the first, quick order's cost by this factor
+_NEAR = 16  # nor a later attempt to shrink the first attempt's cost by this one
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
     """Steps that each multiply two tables into a third, all laid out in one array.
 
     A step is the offsets of the two tables and of the result, their three masks, and the number
@@ -44,48 +43,44 @@ def find_plan(graphs: Iterable[FactorGraph], most_cells: float) -> Plan | None:
     The search goes on only while it costs less than the sums that it might save.
     """
     rng = random.Random(0)
-    best: _Candidate | None = None
-    for graph in graphs:
-        if len(graph.factors) <= _MOST_FACTORS:
-            found = _Candidate(graph, rng)
-            best = found if best is None or found.cost < best.cost else best
-            if not best.deserves_attempt():
-                break
-    if best is None or not best.order:
-        return None
-    while (
-        best.attempts < _MOST_ATTEMPTS
-        and best.deserves_attempt()
-        and best.cost < _HOPELESS * most_cells
-    ):
-        best.attempt()
-    steps = _steps(best.graph, best.order)
-    return steps if steps.cells <= most_cells else None
 
-
-class _Candidate:
-    """A factor graph and the best order found for it, starting with fewest neighbours first."""
-
-    def __init__(self, graph: FactorGraph, rng: random.Random) -> None:
-        self.graph, self.rng, self.attempts = graph, rng, 0
-        self.neighbours: Neighbours = {}
-        for factor in graph.factors:
-            for variable in factor.scope:
-                self.neighbours.setdefault(variable, set()).update(factor.scope)
-        for variable, others in self.neighbours.items():
-            others.remove(variable)
-        self.cost, self.order = _order(self.neighbours, _neighbour_count, rng, math.inf)
-        if self.deserves_attempt():
-            self.attempt()
-
-    def deserves_attempt(self) -> bool:
-        return (self.attempts + 1) * len(self.graph.factors) * _ORDERING_COST < self.cost
-
-    def attempt(self) -> None:
+    def improved(order: _Order, attempt: int) -> _Order:
         """Try least fill first, which is slower and mostly better, with ties broken afresh."""
-        self.attempts += 1
-        found = _order(self.neighbours, _fill, self.rng, self.cost)
-        self.cost, self.order = min((self.cost, self.order), found)
+        if attempt * len(order.graph.factors) * _ORDERING_COST > order.cost:
+            return order
+        return _order(order.graph, order.neighbours, _fill, rng, order.cost) or order
+
+    best: _Order | None = None
+    for graph in (graph for graph in graphs if len(graph.factors) <= _MOST_FACTORS):
+        ceiling = _HOPELESS * min(most_cells, best.cost if best else most_cells)
+        if quick := _order(graph, _neighbours(graph), _neighbour_count, rng, ceiling):
+            found = improved(quick, 1)
+            best = best if best and best.cost <= found.cost else found
+            if best.cost < 2 * len(graph.factors) * _ORDERING_COST:
+                break
+    if best is None or best.cost > _NEAR * most_cells:
+        return None
+    for attempt in range(2, _MOST_ATTEMPTS + 1):
+        best = improved(best, attempt)
+    plan = _steps(best.graph, best.variables)
+    return plan if plan.cells <= most_cells else None
+
+
+class _Order(NamedTuple):
+    """An order in which to sum out a graph's variables, and its cost in multiplications."""
+
+    cost: float
+    variables: list[int]
+    graph: FactorGraph
+    neighbours: Neighbours
+
+
+def _neighbours(graph: FactorGraph) -> Neighbours:
+    neighbours: Neighbours = {}
+    for factor in graph.factors:
+        for variable in factor.scope:
+            neighbours.setdefault(variable, set()).update(factor.scope)
+    return {variable: others - {variable} for variable, others in neighbours.items()}
 
 
 def _neighbour_count(neighbours: Neighbours, variable: int) -> int:
@@ -99,10 +94,14 @@ def _fill(neighbours: Neighbours, variable: int) -> int:
 
 
 def _order(
-    graph: Neighbours, score: Callable[[Neighbours, int], int], rng: random.Random, ceiling: float
-) -> tuple[float, list[int]]:
-    """Order the variables by lowest score, and return the cost too. Give up above `ceiling`."""
-    neighbours = {variable: set(others) for variable, others in graph.items()}
+    graph: FactorGraph,
+    at_first: Neighbours,
+    score: Callable[[Neighbours, int], int],
+    rng: random.Random,
+    ceiling: float,
+) -> _Order | None:
+    """Always sum out the variable with the lowest score, giving up at a cost of `ceiling`."""
+    neighbours = {variable: set(others) for variable, others in at_first.items()}
     queue: list[tuple[int, float, int]] = []
     latest = {}
 
@@ -129,7 +128,7 @@ def _order(
             neighbours[other] -= {other, variable}
         for other in sorted(around):
             enqueue(other)
-    return (math.inf, []) if neighbours else (cost, order)
+    return None if neighbours or cost > ceiling else _Order(cost, order, graph, at_first)
 
 
 def _steps(graph: FactorGraph, order: list[int]) -> Plan:
