@@ -26,7 +26,9 @@ NEEDS_STUDY = {"study"}
 
 def study_assets(steps: Sequence[Step], pages_url: str | None) -> dg.AssetsDefinition:
     """The steps' tables and pages as assets, any of which can be materialised alone."""
-    specs = [spec for step in steps for spec in step_specs(step, pages_url)]
+    pages = [step.shows for step in steps if step.shows and pages_url]
+    links = "".join(f"\n\n**[Open {page}]({pages_url}/{page})**" for page in pages)
+    specs = [spec for step in steps for spec in step_specs(step, links)]
     assets = {spec.key.path[0]: spec.key for spec in specs}
     checks = {check.get_python_identifier(): check for check in check_specs(steps)}
     return dg.AssetsDefinition(

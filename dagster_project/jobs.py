@@ -34,7 +34,7 @@ def study_definitions(
             collector or files_spec(store),
             settings_spec(store),
             assets,
-            *history_specs(step for step in daily if step.shows),
+            *history_specs(),
         ],
         jobs=jobs,
         resources={"study": study},

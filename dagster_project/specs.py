@@ -13,15 +13,15 @@ from tagspread.warehouse.store import Store
 FILES = "collected_files"
 SETTINGS = "study_settings"
 INPUT_GROUP = "1_your_data"
-HISTORY_GROUP = "7_history"
-# The groups are numbered, since the UI lists them by name, and say what each stage finds out.
+HISTORY_GROUP = "history_of_runs"
+# The UI lists groups by name, and cuts a name that is longer than 17 characters.
 GROUPS = {
-    "ingest": "2_posts_and_follows",
-    "windows": "3_what_people_saw",
-    "posterior": "4_why_they_adopted",
-    "ranking": "5_who_spread_it",
-    "report": "6_report",
-    **dict.fromkeys(("simulation", "forest", "deciles"), "published_forest_method"),
+    "ingest": "2_posts_follows",
+    "windows": "3_what_they_saw",
+    **dict.fromkeys(("simulation", "forest", "deciles"), "4_forest_method"),
+    "posterior": "5_why_they_adopt",
+    "ranking": "6_who_spread_it",
+    "report": "7_report",
 }
 
 
@@ -30,13 +30,11 @@ def parents(step: Step) -> list[str]:
     return [table.name for table in step.needs] or [FILES, SETTINGS]
 
 
-def step_specs(step: Step, pages_url: str | None) -> list[dg.AssetSpec]:
-    """The step's tables, or its page. `pages_url` is where the study's pages are served."""
-    specs = [_table_spec(table) for table in step.makes]
-    if not specs:
-        url = f"{pages_url}/{step.shows}" if pages_url else None
-        link = f" [Open it.]({url})" if url else ""
-        specs = [dg.AssetSpec(step.name, description=f"{step.build.__doc__}{link}", kinds={"html"})]
+def step_specs(step: Step, links: str) -> list[dg.AssetSpec]:
+    """The step's tables, or its page. `links` is Markdown that leads to the study's pages."""
+    page = dg.AssetSpec(step.name, description=f"{step.build.__doc__}{links}", kinds={"html"})
+    # A table that has a preview of its own is one that people come to read.
+    specs = [_table_spec(table, links if table.preview else "") for table in step.makes] or [page]
     return [
         spec.replace_attributes(
             deps=parents(step),
@@ -75,22 +73,21 @@ def settings_spec(store: Store) -> dg.AssetSpec:
     )
 
 
-def history_specs(last: Iterable[Step]) -> list[dg.AssetSpec]:
-    """The tables that every publication writes, drawn after the given steps."""
-    after = [name for step in last for name in step.outputs]
+def history_specs() -> list[dg.AssetSpec]:
+    """The tables in which every publication records its files, settings and results."""
     return [
-        _table_spec(table).replace_attributes(group_name=HISTORY_GROUP, deps=after)
+        _table_spec(table).replace_attributes(group_name=HISTORY_GROUP, deps=[FILES, SETTINGS])
         for table in PROVENANCE_TABLES
     ]
 
 
-def _table_spec(table: Table) -> dg.AssetSpec:
+def _table_spec(table: Table, links: str = "") -> dg.AssetSpec:
     schema = dg.TableSchema(
         columns=[dg.TableColumn(c.name, c.type, c.description) for c in table.columns]
     )
     return dg.AssetSpec(
         table.name,
-        description=table.description,
+        description=table.description + links,
         metadata={"dagster/column_schema": schema},
         kinds={"duckdb"},
     )

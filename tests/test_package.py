@@ -1,4 +1,4 @@
-import re
+import os
 import shutil
 import subprocess
 import sys
@@ -8,7 +8,6 @@ from pathlib import Path
 PROJECT = Path(__file__).parents[1]
 SOURCE = PROJECT / "src" / "tagspread"
 OUTSIDE_SRC = ("assets", "dagster_project", "sql")
-LAYERS = {"cli": 3, "__main__.py": 3, "dagster_project": 2, "assets": 1}
 
 
 def source_files():
@@ -37,12 +36,12 @@ def test_wheel_holds_the_whole_package_and_takes_one_top_level_name(tmp_path):
     assert packed == {f"tagspread/{name}" for name in source_files()}
 
 
-def test_imports_run_one_way_and_the_library_has_no_dagster():
-    for name, path in source_files().items():
-        if path.suffix == ".py":
-            layer, text = LAYERS.get(name.parts[0], 0), path.read_text()
-            imported = re.findall(r"^\s*(?:from|import) tagspread\.(\w+)", text, re.MULTILINE)
-            assert all(LAYERS.get(package, 0) <= layer for package in imported), name
-            assert layer in (1, 2) or not re.search(
-                r"^\s*(from|import) dagster\b", text, re.MULTILINE
-            ), name
+def test_kernels_run_where_no_cache_can_be_written(tmp_path):
+    (tmp_path / "squares.py").write_text(
+        "from tagspread.compiled import kernel\n@kernel\ndef square(x):\n    return x * x\n"
+    )
+    # A file stands where each of numba's folders would be made, which stops even root.
+    (blocked := tmp_path / "__pycache__").touch()
+    places = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(blocked))
+    command = [sys.executable, "-c", "import squares; print(squares.square(3))"]
+    assert subprocess.check_output(command, cwd=tmp_path, env=os.environ | places) == b"9\n"

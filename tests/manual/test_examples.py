@@ -51,11 +51,15 @@ def lay_out(folder, demo_study, page):
     "page", [page for page in PAGES if RUN & {b.language for b in examples(page)}], ids=page_name
 )
 def test_examples_run_in_order(page, demo_study, tmp_path, monkeypatch):
+    run_examples(page, examples(page), demo_study, tmp_path, monkeypatch)
+
+
+def run_examples(page, chosen, demo_study, tmp_path, monkeypatch):
     lay_out(tmp_path, demo_study, page)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     names = {"__name__": "manual"}
-    for language, file, text, line in examples(page):
+    for language, file, text, line in chosen:
         if file:
             Path(file).parent.mkdir(parents=True, exist_ok=True)
             Path(file).write_text(text, encoding="utf-8")

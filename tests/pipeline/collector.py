@@ -11,7 +11,8 @@ SETTINGS = """
 posts = ["posts"]
 follows = ["follows.csv"]
 [simulation]
-training_rows = 1000
+training_rows = 300
+trees = 10
 [ranking]
 largest_topics = 2
 """

@@ -1,5 +1,6 @@
 """Starting servers on loopback for a test, and waiting for what they do."""
 
+import json
 import os
 import signal
 import socket
@@ -7,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from urllib.request import ProxyHandler, Request, build_opener
 
 
 def free_port():
@@ -35,3 +37,20 @@ def wait_until(condition, seconds=400):
     while not condition():
         assert time.monotonic() < deadline, "it did not happen"
         time.sleep(0.5)
+
+
+def fetch(request):
+    """The body of an answer from loopback, whatever proxy the environment names."""
+    with build_opener(ProxyHandler({})).open(request, timeout=120) as response:
+        return response.read()
+
+
+def graphql(port, query, **variables):
+    body = json.dumps({"query": query, "variables": variables}).encode()
+    headers = {"Content-Type": "application/json"}
+    return json.loads(fetch(Request(f"http://127.0.0.1:{port}/graphql", body, headers)))["data"]
+
+
+def is_up(port):
+    with suppress(OSError):
+        return bool(graphql(port, "{assetNodes {id}}")["assetNodes"])

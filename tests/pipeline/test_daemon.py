@@ -1,28 +1,65 @@
+import re
+import socket
+from pathlib import Path
+from urllib.error import HTTPError
+
 import dagster as dg
+import pytest
 
 from tagspread import open_study
+from tagspread.assets import all_steps
 from tagspread.cli.run import update_study
 from tagspread.dagster_project.definitions import defs
-from tagspread.dictionary import declared_tables
 from tagspread.warehouse.store import Store
 from tests.pipeline.collector import write_day, write_study
-from tests.pipeline.servers import free_port, serving, wait_until
+from tests.pipeline.servers import fetch, free_port, graphql, is_up, serving, wait_until
 
 
 def test_daemon_publishes_a_file_that_is_dropped_into_the_folder(tmp_path):
     write_study(tmp_path, settings="[schedule]\nwatch_seconds = 1")
     update_study(tmp_path, until="posts")
-    study = open_study(tmp_path)
+    study, port = open_study(tmp_path), free_port()
     with (
-        serving("tagspread", "ui", tmp_path, "--port", free_port()),
+        serving("tagspread", "ui", tmp_path, "--port", port),
         dg.DagsterInstance.from_config(str(Store.at(tmp_path).dagster_home)) as instance,
     ):
         wait_until(lambda: any(s.instigator_data.cursor for s in sensors(instance)))
         assert instance.get_runs_count() == 1
         write_day(tmp_path, 3)
-        wait_until(lambda: "topics" in study.tables)
+        wait_until(lambda: "topics" in study.tables and instance.get_runs()[0].is_finished)
         assert instance.get_runs()[0].tags["dagster/sensor_name"] == "new_input"
+        nodes = graphql(port, "{assetNodes {assetKey {path} description staleStatus}}")[
+            "assetNodes"
+        ]
+        assert {node["staleStatus"] for node in nodes} == {"FRESH"}
+        [about] = (node["description"] for node in nodes if node["assetKey"]["path"] == ["report"])
+        link = re.search(r"\((http://127.0.0.1:.*)\)", about)[1]
+        assert fetch(link) == (tmp_path / "report.html").read_bytes()
+        with pytest.raises(HTTPError, match="404"):
+            fetch(link.replace("report.html", "study.toml"))
     assert study.table("posts").num_rows == 1200
+
+
+def test_busy_port_is_refused(tagspread, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        port = busy.getsockname()[1]
+        said = tagspread("ui", write_study(tmp_path), "--port", port, code=2, timeout=60).stderr
+    assert f"Port {port} cannot be used" in said
+
+
+def test_workspace_file_shows_the_study_in_plain_dagster_dev(tmp_path, monkeypatch):
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home" / "dagster.yaml").write_text("telemetry: {enabled: false}")
+    monkeypatch.setenv("DAGSTER_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("TAGSPREAD_STUDY", str(tmp_path / "not made yet"))
+    monkeypatch.chdir(Path(__file__).parents[2])
+    port = free_port()
+    with serving("dagster", "dev", "--host", "127.0.0.1", "--port", port):
+        wait_until(lambda: is_up(port))
+        nodes = graphql(port, "{assetNodes {assetKey {path} jobNames}}")["assetNodes"]
+    jobs = {node["assetKey"]["path"][0]: node["jobNames"] for node in nodes}
+    assert "update_study" in jobs["topics"]
+    assert "replication" not in jobs
 
 
 def sensors(instance):
@@ -30,7 +67,7 @@ def sensors(instance):
     return [state for state in states if state.name == "new_input" and state.instigator_data]
 
 
-def test_schedule_follows_the_settings_and_every_table_is_an_asset(tmp_path, monkeypatch):
+def test_schedule_follows_the_settings_and_the_study_s_tables_are_assets(tmp_path, monkeypatch):
     write_study(tmp_path, settings='[schedule]\ncron = "5 4 * * 1"\ntime_zone = "Asia/Tokyo"')
     monkeypatch.setenv("TAGSPREAD_STUDY", str(tmp_path))
     definitions = defs()
@@ -38,7 +75,7 @@ def test_schedule_follows_the_settings_and_every_table_is_an_asset(tmp_path, mon
     [schedule] = definitions.schedules
     assert (schedule.cron_schedule, schedule.execution_timezone) == ("5 4 * * 1", "Asia/Tokyo")
     described = {s.key.path[0] for s in definitions.resolve_all_asset_specs() if s.description}
-    assert described >= declared_tables().keys()
+    assert described >= {name for step in all_steps() if step.daily for name in step.outputs}
 
 
 def test_one_asset_can_be_materialised_and_dagster_hears_of_its_siblings(tmp_path, monkeypatch):

@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from tagspread import open_study
+from tagspread.assets import all_steps
 from tagspread.cli.run import update_study
 from tests.pipeline.collector import SETTINGS, differing_tables, results, write_day, write_study
 
@@ -32,7 +33,8 @@ def test_ranking_setting_redoes_only_the_rankings_and_what_follows(study):
     (study / "study.toml").write_text(SETTINGS + "alpha = 0.9\n")
     update_study(study)
     assert differing_tables(before, results(study)) == ["edge_rankings", "node_rankings"]
-    assert not last_steps(study) & {"ingest", "windows", "forest", "posterior"}
+    stages = {step.stage for step in all_steps() if step.name in last_steps(study)}
+    assert stages == {"ranking", "report"}
 
 
 def test_any_sequence_of_changes_gives_the_results_of_a_fresh_study(study, tmp_path):
@@ -47,13 +49,24 @@ def test_any_sequence_of_changes_gives_the_results_of_a_fresh_study(study, tmp_p
     ]
     for change in rng.sample(changes, len(changes)):
         change()
-        update_study(study, until=rng.choice([None, "posts", "stimuli"]))
+        update_study(study, until=rng.choice([None, "posts", "stimuli"]), accept_loss=True)
     update_study(study)
     fresh = shutil.copytree(
         study, tmp_path / "fresh", ignore=shutil.ignore_patterns("store", "*.duckdb", "*.html")
     )
     update_study(fresh)
     assert differing_tables(results(study), results(fresh)) == []
+
+
+def test_history_never_records_old_figures_under_new_settings(study):
+    update_study(study)
+    before = open_study(study).table("topic_history")
+    (study / "study.toml").write_text(f"{SETTINGS}[windows]\ndays = 2")
+    update_study(study, until="ego_windows")
+    opened = open_study(study)
+    assert {"topic_fits", "topics"} <= opened.outdated().keys() - set(opened.tables)
+    assert opened.table("topic_history") == before
+    assert "This page is outdated" in (study / "report.html").read_text()
 
 
 def test_a_figure_can_be_traced_to_its_files(study):

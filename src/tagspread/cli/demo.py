@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 
 _SEED = 0
+# The forest is there for comparison, and at its full size would be the demo's longest part.
+QUICK = {"simulation.training_rows": 6_000, "simulation.trees": 40}
 
 
 def demo(
@@ -30,7 +32,11 @@ def demo(
     write_inputs(study, collected_files(world, rng))
     create_study(study)
     update_study(
-        study, posts=[str(study / TWEETS)], follows=[str(study / FOLLOWS)], accept_loss=True
+        study,
+        posts=[str(study / TWEETS)],
+        follows=[str(study / FOLLOWS)],
+        changes=QUICK,
+        accept_loss=True,
     )
     print("\nPercent of adoptions that are simple, complex and spontaneous:\n")
     show(found_beside_planted(study, world))

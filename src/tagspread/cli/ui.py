@@ -1,6 +1,8 @@
 """`tagspread ui`."""
 
+import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -41,7 +43,14 @@ def ui(
     typer.echo(f"Starting the Dagster UI at http://{LOOPBACK}:{port}. Ctrl-C stops it.", err=True)
     # `dagster dev` suggests `dg dev` in a warning, which is no use to someone who runs neither.
     command = [sys.executable, "-W", "ignore", "-m", "dagster", "dev", "--log-level", "warning"]
-    command += ["--module-name", DEFINITIONS, "--host", LOOPBACK, "--port", str(port)]
+    command += [
+        "--workspace",
+        str(_name_study(store, home)),
+        "--host",
+        LOOPBACK,
+        "--port",
+        str(port),
+    ]
     with serving_pages(store, LOOPBACK) as pages_url:
         variables = {
             "DAGSTER_HOME": str(home),
@@ -58,6 +67,14 @@ def _require_free(port: int) -> None:
     except OSError as error:
         reason = os.strerror(error.errno or 0)
         raise InputError(f"Port {port} cannot be used ({reason}). Give another --port.") from None
+
+
+def _name_study(store: Store, home: Path) -> Path:
+    """A workspace in which the definitions go by the study's name, as the UI then shows."""
+    location = {"module_name": DEFINITIONS, "location_name": re.sub(r"\W+", "_", store.root.name)}
+    workspace = home / "workspace.json"
+    workspace.write_text(json.dumps({"load_from": [{"python_module": location}]}))
+    return workspace
 
 
 def _supervise(command: list[str], folder: Path, variables: dict[str, str]) -> int:

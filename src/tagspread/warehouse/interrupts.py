@@ -16,7 +16,8 @@ import duckdb
 
 STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
 
-_connections: weakref.WeakSet[duckdb.DuckDBPyConnection] = weakref.WeakSet()
+# A WeakSet runs Python code whenever a connection dies, and that code would swallow an interrupt.
+_connections: list[weakref.ref[duckdb.DuckDBPyConnection]] = []
 _connections_lock = threading.Lock()
 _listening = threading.Lock()
 _asked_to_stop = threading.Event()
@@ -25,14 +26,14 @@ _asked_to_stop = threading.Event()
 def track(connection: duckdb.DuckDBPyConnection) -> None:
     """Have this connection's query interrupted when the user asks to stop."""
     with _connections_lock:
-        _connections.add(connection)
+        _connections[:] = [*(ref for ref in _connections if ref()), weakref.ref(connection)]
 
 
 def stop_queries() -> None:
     """Interrupt every query that is running in this process."""
     with _connections_lock:
-        connections = list(_connections)
-    for connection in connections:
+        connections = [ref() for ref in _connections]
+    for connection in filter(None, connections):
         with suppress(duckdb.ConnectionException):  # it is closed already
             connection.interrupt()
 
