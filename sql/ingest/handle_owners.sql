@@ -2,15 +2,21 @@
 with names as (
     select
         user_id,
-        unnest(list_distinct([lower(handle), lower(address)])) as handle_key
+        lower(handle) as handle_key
     from sightings
     where pairs_id_with_handle
+    union all
+    select
+        user_id,
+        lower(address) as handle_key
+    from sightings
+    where address is not null
 ),
 
 paired as (
     select
         handle_key,
-        case when count(distinct user_id) = 1 then min(user_id) end as user_id,
+        case when min(user_id) = max(user_id) then min(user_id) end as user_id,
         true as is_paired
     from names
     group by all

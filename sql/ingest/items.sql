@@ -136,7 +136,7 @@ judged as (
 select
     source,
     line,
-    case when post_id is null then position end as position,
+    case when is_post and post_id is null then position end as position,
     case
         when rounded is not null then 'rounded'
         when flaw is not null and item in ('original', 'author', 'long form') then 'context'

@@ -1,12 +1,10 @@
 -- One row per way of writing an account that is not the id under which the study knows it.
 with written as (
     select user_id as spelling from sightings
+    where not pairs_id_with_handle
     union
-    select follower_id from written_follows
-    where handle_key(follower_id) is not null
-    union
-    select followee_id from written_follows
-    where handle_key(followee_id) is not null
+    select unnest([follower_id, followee_id]) from written_follows
+    where try_cast(follower_id as ubigint) is null or try_cast(followee_id as ubigint) is null
     union
     select unnest($names::varchar[])
     union

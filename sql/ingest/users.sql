@@ -2,12 +2,11 @@
 with handles as (
     select
         user_id,
-        handle
+        -- The latest sighting wins, and the alphabet settles ties.
+        arg_min(handle, (-coalesce(epoch_us(last_seen_at), 0), handle)) as handle
     from sightings
     where pairs_id_with_handle or handle_key(handle) is not null
-    qualify row_number() over (
-        partition by user_id order by last_seen_at desc nulls last, handle asc
-    ) = 1
+    group by user_id
 ),
 
 known as (

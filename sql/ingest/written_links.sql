@@ -5,7 +5,6 @@ with inherited as (
         originals.links
     from originals
     inner join bare_reposts on originals.post_id = bare_reposts.reposted_post_id
-    where $wanted
 )
 
 select
@@ -18,4 +17,3 @@ select
     unnest(accepted_posts.links) as link
 from accepted_posts
 anti join inherited on accepted_posts.post_id = inherited.post_id
-where $wanted

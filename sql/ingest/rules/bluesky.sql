@@ -1,7 +1,5 @@
 -- Macros for Bluesky's records, which its feeds, its stream and its repositories all share.
 
-create macro did_of(uri) as split_part(uri, '/', 3);
-
 -- A structure in which RECORD stands for a record's fields. The Python SDK writes `created_at`.
 create macro bluesky_shape(outline) as replace(outline, 'RECORD', '{
     "createdAt": "varchar", "created_at": "varchar", "text": "varchar",

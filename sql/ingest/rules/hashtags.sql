@@ -21,18 +21,21 @@ create macro without_false_tags(body) as regexp_replace(
     'x', 'g'
 );
 
+-- Each match includes the character before the `#`. A capturing group would be three times slower.
 create macro tags_in(body) as case
     when contains(body, '#') or contains(body, '＃')
-        then regexp_extract_all(
-            case
-                when regexp_matches(body, '\S[#＃]|[#＃](?:\S*://|[\x{FE0F}\x{20E3}])')
-                    then without_false_tags(body)
-                else body
-            end,
-            '(?:^|[\x{FE0E}\x{FE0F}]|[^&' || tag_characters() || '])[#＃](['
-            || tag_characters() || ']*[\pL\pM][' || tag_characters() || ']*)',
-            1
-        )
+        then [
+            split_part(replace(found, '＃', '#'), '#', -1)
+            for found in regexp_extract_all(
+                case
+                    when regexp_matches(body, '\S[#＃]|[#＃](?:\S*://|[\x{FE0F}\x{20E3}])')
+                        then without_false_tags(body)
+                    else body
+                end,
+                '(?:^|[\x{FE0E}\x{FE0F}]|[^&' || tag_characters() || '])[#＃]['
+                || tag_characters() || ']*[\pL\pM][' || tag_characters() || ']*'
+            )
+        ]
     else []
 end;
 
@@ -77,8 +80,6 @@ end;
 -- Greek has another small sigma at the end of a word, which DuckDB's `lower` does not know.
 create macro tag_key(tag) as case
     when strlen(tag) = length(tag) then lower(ltrim(tag, '#'))
-    else nfc_normalize(lower(regexp_replace(
-        nfc_normalize(ltrim(tag, '#＃')),
-        '([\p{Lu}\p{Ll}]\pM*)Σ($|[^\pL\pM])', '\1ς\2', 'g'
-    )))
+    when contains(tag, 'Σ') then nfc_normalize(greek_lower(nfc_normalize(ltrim(tag, '#＃'))))
+    else nfc_normalize(lower(nfc_normalize(ltrim(tag, '#＃'))))
 end;

@@ -48,3 +48,6 @@ end;
 create macro address_in(url) as full_address(
     nullif(regexp_extract(url, '^https?://[^/]+/(?:users/|@)([^/]+)', 1), ''), url
 );
+
+-- The account in a Bluesky record's address.
+create macro did_of(uri) as split_part(uri, '/', 3);

@@ -37,9 +37,10 @@ create macro v2_shape(outline) as replace(replace(outline, 'POST', '{
         "text": "varchar", "entities": ENTITIES,
         "note_tweet": {"text": "varchar", "entities": ENTITIES}
     }]
-}'), 'ENTITIES', '{
-    "hashtags": [{"tag": "varchar"}], "urls": [{"expanded_url": "varchar", "media_key": "varchar"}]
-}');
+}'), 'ENTITIES', '{"hashtags": [{"tag": "varchar"}], "'
+-- JSON's keys mind their case and SQL's names do not, so `URLS` is a field that costs nothing.
+|| case when getvariable('reads_links') then 'urls' else 'URLS' end
+|| '": [{"expanded_url": "varchar", "media_key": "varchar"}]}');
 
 create macro v2_single(record) as coalesce(
     case when contains(record, '"data"') then parsed(record, v2_shape('{"data": POST}')).data end,

@@ -28,7 +28,7 @@ BLANK_LINE = re.compile(rb"[\s,;|\x1a]*$")
 COMMENT_LINE = re.compile(rb"\s*[#%]")
 COMMENT_AMONG_POSTS = re.compile(rb'\s*[#%]+ [^"]*$')
 # R, MySQL and Spark write a quote inside a cell as \", where the standard doubles it.
-ESCAPED_QUOTE = re.compile(rb'(?<!\\)\\"[^",;|\t\n]')
+ESCAPED_QUOTE = re.compile(rb'\\"(?<!\\\\")[^",;|\t\n]')
 ESCAPE = re.compile(rb'\\(["\\])')
 
 

@@ -6,7 +6,7 @@ A projection is a file in `sql/ingest/formats/`. It selects from `records` those
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 
 POSTS, FOLLOWS, EITHER = ("posts",), ("follows",), ("posts", "follows")
 
@@ -31,11 +31,15 @@ class Format:
 
     def recognises(self, record: object) -> bool:
         """Whether a JSON record is of this format."""
-        return any(all(_has(record, path) for path in sign.split()) for sign in self.signs)
+        return any(all(_has(record, path) for path in paths) for paths in self._sign_paths)
+
+    @cached_property
+    def _sign_paths(self) -> list[list[list[str]]]:
+        return [[path.split(".") for path in sign.split()] for sign in self.signs]
 
 
-def _has(value: object, path: str) -> bool:
-    for key in path.split("."):
+def _has(value: object, path: list[str]) -> bool:
+    for key in path:
         value = value[0] if isinstance(value, list) and value else value
         if not isinstance(value, dict) or value.get(key) is None:
             return False

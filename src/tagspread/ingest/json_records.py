@@ -5,8 +5,9 @@ import io
 import json
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -38,17 +39,17 @@ DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
 
 def is_json(source: Source) -> bool:
     """Whether the source starts as JSON does. The first of JSON lines may have lost its start."""
-    second_line_end = source.head.find(b"\n", source.head.find(b"\n") + 1)
-    return (
-        source.suffix in (".json", *LINE_SUFFIXES)
-        or is_document(source)
-        or bool(OBJECT_LINE.search(source.head.lstrip(), 0, max(second_line_end, 100)))
-    )
+    if source.suffix in (".json", *LINE_SUFFIXES) or is_document(source):
+        return True
+    start = b"".join(islice(io.BytesIO(source.head.lstrip()), 2))
+    return bool(OBJECT_LINE.search(start))
 
 
 def is_document(source: Source) -> bool:
     """Whether values run over the ends of lines, or share one."""
-    return bool(DOCUMENT.match(source.head, 0, HEAD_BYTES))
+    head = source.head
+    is_one_line = head.startswith(b"{") and head.endswith(b"}", 0, max(head.find(b"\n"), 0))
+    return not is_one_line and bool(DOCUMENT.match(head, 0, HEAD_BYTES))
 
 
 def first_records(source: Source) -> Iterator[object]:
@@ -82,9 +83,9 @@ def _literal(node: ast.expr | None) -> object:
     return node.value if isinstance(node, ast.Constant) and is_plain else None
 
 
-def read_records(source: Source) -> Iterator[pa.Table]:
-    """The text of every record, with the line on which it starts."""
-    return read_document(source) if is_document(source) else read_lines(source)
+def reader_of(source: Source) -> Callable[[], Iterator[pa.Table]]:
+    """A function that yields the text of every record, with the line on which it starts."""
+    return partial(read_document if is_document(source) else read_lines, source)
 
 
 def read_lines(source: Source) -> Iterator[pa.Table]:
@@ -100,7 +101,7 @@ def read_lines(source: Source) -> Iterator[pa.Table]:
             texts = [text for texts in records for text in texts]
             yield pa.table([numbers.repeat(list(map(len, records))), texts], schema=SCHEMA)
         else:
-            yield pa.table([numbers, lines], schema=SCHEMA)
+            yield pa.Table.from_arrays([pa.array(numbers), lines], schema=SCHEMA)
         line += len(lines)
 
 

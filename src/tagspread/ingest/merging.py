@@ -43,22 +43,30 @@ def write_inputs(inputs: InputSettings, root: Path, work: Workspace) -> list[str
     _identify_accounts(db, read_user_tables([f for f in files if "users" in f.roles]), inputs)
     _account_for_records(work)
     refusals.refuse_unknown_owners(db)
-    refusals.refuse_losses(db, parsed.sources, inputs)
     [totals] = db.fetch("ingest/totals").to_pylist()
+    refusals.refuse_losses(db, totals, parsed.sources, inputs)
     _write_posts(work, totals["posts"], inputs)
     _write_network(work, totals["follows"], inputs)
+    if inputs.links:
+        _write_links(work)
+    else:
+        work.write_empty(tables.POST_LINKS)
+    if inputs.users:
+        _write_attributes(work)
+    else:
+        work.write_empty(tables.USER_ATTRIBUTES)
     work.write(
         tables.DATA_FITNESS,
         "ingest/data_fitness",
         time_zone=inputs.time_zone,
         has_events=any(source["format"] == EVENT_LOG.name for source in parsed.sources),
     )
-    return list(summary(db, parsed.files_parsed, inputs))
+    return list(summary(db, totals, parsed.files_parsed, inputs))
 
 
 def _open_items(work: Workspace, parsed: Parsed, inputs: InputSettings) -> None:
     db = work.db
-    add_rules(db)
+    add_rules(db, ("ids", "times", "hashtags"))
     # Every join has its small side on the right, and estimates through the views would swap them.
     # Scanning the items again is cheaper than holding them.
     db.connection.execute(
@@ -120,9 +128,6 @@ def _write_posts(work: Workspace, size: int, inputs: InputSettings) -> None:
     db.make("ingest/inherited_tags")
     db.view("ingest/long_forms")
     write_sliced(work, tables.POST_TAGS, "ingest/post_tags", size)
-    db.make("ingest/written_links", wanted=inputs.links)
-    db.register("normal_links", normal_links(db.fetch("ingest/distinct_links")["link"].to_pylist()))
-    work.write(tables.POST_LINKS, "ingest/post_links")
     work.write(tables.REPOST_PARENTS, "ingest/repost_parents")
     db.make("ingest/authors")
 
@@ -137,6 +142,16 @@ def _write_network(work: Workspace, size: int, inputs: InputSettings) -> None:
         refusals.refuse_mismatch(db)
     work.write(tables.EGOS, "ingest/egos")
     work.write(tables.USERS, "ingest/users")
-    db.make("ingest/matched_attributes")
-    refusals.refuse_conflicting_attributes(db)
+
+
+def _write_links(work: Workspace) -> None:
+    db = work.db
+    db.make("ingest/written_links")
+    db.register("normal_links", normal_links(db.fetch("ingest/distinct_links")["link"].to_pylist()))
+    work.write(tables.POST_LINKS, "ingest/post_links")
+
+
+def _write_attributes(work: Workspace) -> None:
+    work.db.make("ingest/matched_attributes")
+    refusals.refuse_conflicting_attributes(work.db)
     work.write(tables.USER_ATTRIBUTES, "ingest/user_attributes")

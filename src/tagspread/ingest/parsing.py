@@ -3,7 +3,7 @@
 import hashlib
 import html
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,6 +29,12 @@ from tagspread.warehouse.database import Database, Engine, sql_text
 
 # The files of macros, each after those that it uses.
 RULES = ("json", "ids", "times", "text", "hashtags", "links", "bluesky", "twitter")
+# What the macros leave to Python. Few rows need it.
+TEXT_FUNCTIONS: dict[str, Callable[[str], str]] = {
+    "ungarbled": ungarbled,
+    "without_entities": html.unescape,
+    "greek_lower": lambda tag: tag.replace("İ", "i").lower(),
+}
 USER_TABLE = "table of users"
 TABLE_SCHEMA = pa.schema({"line": pa.int64()} | dict.fromkeys(("fault", *COLUMNS), pa.string()))
 
@@ -139,38 +145,40 @@ def _prepare(db: Database, format: Format, inputs: InputSettings) -> None:
     connection.execute("set preserve_insertion_order = false")
 
 
-def add_rules(db: Database) -> None:
-    """Give the database the macros in `sql/ingest/rules/`."""
-    db.connection.create_function("ungarbled", ungarbled, ["varchar"], "varchar")
-    db.connection.create_function("without_entities", html.unescape, ["varchar"], "varchar")
-    db.connection.execute("".join(sql_text(f"ingest/rules/{subject}") for subject in RULES))
+def add_rules(db: Database, subjects: Sequence[str] = RULES) -> None:
+    """Give the database the macros of these files in `sql/ingest/rules/`."""
+    for name, function in TEXT_FUNCTIONS.items():
+        db.connection.create_function(name, function, ["varchar"], "varchar")
+    db.connection.execute("".join(sql_text(f"ingest/rules/{subject}") for subject in subjects))
 
 
 def _gathered(
     sources: Mapping[int, Reading], format: Format, failures: list[InputError]
 ) -> Iterator[pa.RecordBatch]:
     """Small files are joined into full batches. DuckDB would garble an error, so it is held."""
-    waiting: list[pa.RecordBatch] = []
-    size = count = 0
+    waiting: list[tuple[int, pa.RecordBatch]] = []
+    size = position = 0
     try:
         for source, reading in sources.items():
             for rows in reading.read():
                 size += rows.get_total_buffer_size()
                 rows = rows if format.signs else with_columns(rows, COLUMNS)
-                rows = rows.append_column("source", [np.full(len(rows), source)])
-                positions, count = np.arange(count, count + len(rows)), count + len(rows)
-                waiting += rows.append_column("position", [positions]).to_batches()
-                if size >= BLOCK_BYTES // 2:
-                    yield _joined(waiting)
-                    waiting, size = [], 0
+                waiting += [(source, batch) for batch in rows.to_batches()]
+                if size >= BLOCK_BYTES and waiting:
+                    yield (joined := _joined(waiting, position))
+                    waiting, size, position = [], 0, position + len(joined)
     except InputError as error:
         failures.append(error)
     if waiting:
-        yield _joined(waiting)
+        yield _joined(waiting, position)
 
 
-def _joined(batches: Sequence[pa.RecordBatch]) -> pa.RecordBatch:
-    return batches[0] if len(batches) == 1 else pa.concat_batches(batches)
+def _joined(parts: Sequence[tuple[int, pa.RecordBatch]], position: int) -> pa.RecordBatch:
+    """One batch, in which each row has the number of its source and its position in the stream."""
+    sources, batches = zip(*parts, strict=True)
+    rows = batches[0] if len(batches) == 1 else pa.concat_batches(batches)
+    rows = rows.append_column("source", np.repeat(sources, list(map(len, batches))))
+    return rows.append_column("position", np.arange(position, position + len(rows)))
 
 
 def _describe(

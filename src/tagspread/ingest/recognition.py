@@ -65,7 +65,7 @@ def _by_content(source: Source, role: str, hints: Hints) -> Reading | str:
         return Reading(BLUESKY_REPOSITORY, partial(read_repository, source))
     if (typed := typed_grids(source)) is not None:
         return _as_table(source, typed, role, hints)
-    if not any(block.strip() for block in _head_then_all(source)):
+    if not any(block and not block.isspace() for block in _head_then_all(source)):
         return EMPTY
     if json_records.is_json(source):
         return _as_json(source, role, hints)
@@ -96,7 +96,7 @@ def _as_table(source: Source, ways: Iterator[Grid], role: str, hints: Hints) -> 
 def _as_json(source: Source, role: str, hints: Hints) -> Reading | str:
     if source.head.startswith(ARCHIVE_EXTRAS):
         return NO_POSTS_IN_PART
-    read = partial(json_records.read_records, source)
+    read = json_records.reader_of(source)
     unknown: list[object] = []
     for record in json_records.first_records(source):
         # Columns that are named for this very file are read even from a known format.

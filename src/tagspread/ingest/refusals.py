@@ -1,6 +1,6 @@
 """Input that can be read, and would still give an empty or misleading study."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from tagspread.errors import InputError
 from tagspread.ingest.formats import ACCOUNT_TABLE
@@ -67,7 +67,9 @@ def refuse_conflicting_attributes(db: Database) -> None:
         )
 
 
-def refuse_losses(db: Database, sources: Sequence[ParsedSource], inputs: InputSettings) -> None:
+def refuse_losses(
+    db: Database, totals: Mapping[str, int], sources: Sequence[ParsedSource], inputs: InputSettings
+) -> None:
     """Too many of a file's records were rejected, or no record is a post or a follow."""
     for file in db.fetch("ingest/overly_rejected", share=inputs.max_rejected_share).to_pylist():
         raise InputError(
@@ -75,7 +77,6 @@ def refuse_losses(db: Database, sources: Sequence[ParsedSource], inputs: InputSe
             f" line {file['line']}: {file['reason']}. Repair the file, or raise"
             " inputs.max_rejected_share in study.toml."
         )
-    [totals] = db.fetch("ingest/totals").to_pylist()
     for role, paths in (("posts", inputs.posts), ("follows", inputs.follows)):
         if paths and not totals[role]:
             raise _none_found(role, paths, sources)

@@ -36,7 +36,7 @@ def grids(source: Source) -> Iterator[Grid]:
         yield from typed
     elif json_records.is_json(source):
         records = list(islice(json_records.first_records(source), RECORDS_TO_TRY))
-        yield json_grid(records, partial(json_records.read_records, source))
+        yield json_grid(records, json_records.reader_of(source))
     else:
         text = source.head[:MAX_HEADER_BYTES]
         for delimiter in sorted(DELIMITERS, key=lambda d: d == " " or d.encode() not in text):

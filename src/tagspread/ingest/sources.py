@@ -5,6 +5,7 @@ import hashlib
 import io
 import json
 import lzma
+import os
 import re
 import tarfile
 import tempfile
@@ -25,9 +26,13 @@ from tagspread.ingest.discovery import is_hidden
 from tagspread.text import text_of
 
 MB = 2**20
-BLOCK_BYTES = 2 * MB
-HEAD_BYTES = 2**15
+# Text is parsed in blocks that stay in the processor's cache.
+BLOCK_BYTES = MB
+# Enough for the first records of nearly any file, and for the whole of a small one.
+HEAD_BYTES = 2**17
+# A page of 500 posts with every field takes about 3 MB.
 MAX_RECORD_BYTES = 32 * MB
+# Text that has expanded more than this is held back until it is clear that it is within the limit.
 USUAL_EXPANSION = 20
 # The limit applies once a file has expanded to the size of the largest record.
 MAX_EXPANSION = 500
@@ -72,8 +77,8 @@ class Source:
     @cached_property
     def suffix(self) -> str:
         """The suffix under that of any compression."""
-        name = PurePosixPath((self.member or self.path.name).lower())
-        return (name.with_suffix("") if name.suffix in CODEC_SUFFIXES else name).suffix
+        stem, suffix = os.path.splitext((self.member or self.label).lower())  # noqa: PTH122
+        return os.path.splitext(stem)[1] if suffix in CODEC_SUFFIXES else suffix  # noqa: PTH122
 
     @property
     def is_plain_file(self) -> bool:
@@ -100,6 +105,9 @@ class Source:
 
     def blocks(self, size: int = BLOCK_BYTES) -> Generator[bytes]:
         """UTF-8 text with Unix line ends, in blocks of whole lines unless one is past the limit."""
+        if text := self._small_text(size):
+            yield text
+            return
         with self._open() as (stream, stored):
             expanded, held = 0, []
             for block in _utf8_blocks(stream, size):
@@ -111,6 +119,19 @@ class Source:
                     yield from held
                     held = []
             yield from held
+
+    def _small_text(self, size: int) -> bytes | None:
+        """A small file's text, if it is plain UTF-8. Streams cost more than such a file's bytes."""
+        if self.size > size or not self.is_plain_file:
+            return None
+        content = self._small_content()
+        if content.startswith(tuple(CODECS)) or json.detect_encoding(content[:4]) != "utf-8":
+            return None
+        return _with_unix_line_ends(_as_utf8(content))
+
+    def _small_content(self) -> bytes:
+        with self.blamed(), self.path.open("rb", buffering=0) as file:
+            return file.read(self.size)
 
     def lines_must_end(self, block: bytes, line: int) -> None:
         """Refuse a block, starting at that line, in which a line goes on past the limit."""
@@ -159,6 +180,8 @@ class Source:
 
     def sha256(self) -> str:
         """The digest of the bytes as they are stored."""
+        if self.member is None and self.size <= BLOCK_BYTES:
+            return hashlib.sha256(self._small_content()).hexdigest()
         with self.blamed(), self._stored() as stored:
             return hashlib.file_digest(stored, "sha256").hexdigest()
 

@@ -1,6 +1,6 @@
 """What the user is told about the input after it is read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from tagspread.settings.inputs import InputSettings
 from tagspread.warehouse.database import Database
@@ -10,9 +10,10 @@ RESOLUTIONS = {1: "second", 60: "minute", 3600: "hour", 86400: "day"}
 MAX_WARNINGS = 5
 
 
-def summary(db: Database, files_parsed: int, inputs: InputSettings) -> Iterator[str]:
+def summary(
+    db: Database, totals: Mapping[str, int], files_parsed: int, inputs: InputSettings
+) -> Iterator[str]:
     """Notes on what was read, what was assumed or left out, and how much the data can tell."""
-    [totals] = db.fetch("ingest/totals").to_pylist()
     yield (
         f"Read {totals['posts']:,} posts and {totals['follows']:,} follows from"
         f" {_count(totals['files'], 'file')} ({files_parsed:,} new or changed), with"

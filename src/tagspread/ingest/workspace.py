@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from tagspread.warehouse.database import Database, Engine, select_parquet
+from tagspread.warehouse.database import Database, Engine, identifier, select_parquet
 from tagspread.warehouse.declaration import Table
 from tagspread.warehouse.parts import Part, parts_of
 
@@ -32,6 +32,11 @@ class Workspace:
         """Store a query's rows as the table."""
         Part(table, self.folder).write_query(self.db, query, **parameters)
         self.open(table)
+
+    def write_empty(self, table: Table) -> None:
+        """Store the table with no rows."""
+        nulls = ", ".join(f"null as {identifier(column.name)}" for column in table.columns)
+        Part(table, self.folder).write_select(self.db, f"select {nulls} where false", {})
 
     def open(self, table: Table) -> None:
         """Let later queries read a table that has been written."""

@@ -47,7 +47,8 @@ class ColumnNames(Section):
     @property
     def names(self) -> dict[str, str]:
         """The names that are set."""
-        return {ours: theirs for ours, theirs in self if isinstance(theirs, str)}
+        given = ((ours, getattr(self, ours)) for ours in sorted(self.model_fields_set))
+        return {ours: theirs for ours, theirs in given if isinstance(theirs, str)}
 
 
 class ColumnSettings(ColumnNames):
