@@ -1,7 +1,7 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 BIN := .venv/bin
 
-.PHONY: demo ui test lint docs install pins
+.PHONY: demo ui test test-bluesky lint docs install pins
 
 demo: install  ## Generate a study with planted mechanisms, and run it
 	$(BIN)/tagspread demo demo
@@ -12,10 +12,14 @@ ui: install  ## Serve the Dagster UI for the demo study
 test: install
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
+test-bluesky: install  ## Collect from Bluesky's own servers, started locally. Needs Linux and micromamba
+	tests/bluesky/run
+
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/sqlfluff lint sql --processes 0
 
 docs: install

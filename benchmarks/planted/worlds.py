@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from tagspread import open_study
-from tagspread.posterior.audience import read_audience
+from tagspread.posterior.audience import ego_count, owners, read_population
 from tagspread.posterior.in_memory import posterior_of
 from tagspread.simulation.activity_driven import simulate
 from tagspread.simulation.calibration import published_calibration
@@ -67,18 +67,18 @@ def block_setting(rng: np.random.Generator, blocks: int = 15, size: int = 80) ->
 def study_setting(path: Path) -> Setting:
     """The egos of a study, with their real posting times and their follows of each other."""
     with Database(open_study(path).connect()) as db:
-        audience = read_audience(db, np.random.default_rng(0))
-    egos = len(audience.degree)
-    followees = np.repeat(np.arange(egos), np.diff(audience.offsets[: egos + 1]))
-    posting = audience.posts[followees] > 0
-    followers = audience.followers[: len(followees)]
-    network = Network.from_edges(followers[posting], followees[posting], size=egos)
+        audience = read_population(db).audience
+    egos = ego_count(audience)
+    followees = owners(audience.follower_offsets[: egos + 1])
+    network = Network.from_edges(audience.follower[: len(followees)], followees, size=egos)
+    order = np.argsort(audience.post_time, kind="stable")
+    timelines = Timelines(owners(audience.post_offsets)[order], audience.post_time[order])
     # Communities by another method than the posterior's own, which must find them for itself.
     graph = nx.Graph(zip(network.followers.tolist(), network.followees.tolist(), strict=True))
     groups = np.zeros(egos, np.int64)
     for number, members in enumerate(nx.community.louvain_communities(graph, seed=0)):
         groups[list(members)] = number
-    return _setting("the study", network, Timelines(audience.post_ego, audience.post_time), groups)
+    return _setting("the study", network, timelines, groups)
 
 
 def _setting(

@@ -2,7 +2,7 @@
 with timelines as (
     select
         author_id as user_id,
-        count(*) as posts
+        min(posted_at) as first_post_at
     from posts
     group by author_id
 ),
@@ -18,7 +18,7 @@ everyone as (
 select
     everyone.user_id,
     egos.user_id is not null as is_ego,
-    coalesce(timelines.posts, 0) as posts,
+    timelines.first_post_at,
     cast(row_number() over (order by egos.user_id is null, everyone.user_id) - 1 as integer)
         as account
 from everyone

@@ -1,17 +1,16 @@
--- One row per adoption by an ego of each of $topics, which are numbered from 0 as they are listed.
-with chosen as (
-    select
-        unnest(cast($topics as varchar[])) as topic,
-        cast(unnest(range(len($topics))) as integer) as topic_number
-)
-
+-- One row per first use of a chosen topic by an ego. `seen_source` is -1 unless they reposted one.
 select
-    chosen.topic_number,
+    chosen_topics.topic_number,
     epoch_us(adoptions.adopted_at) as adopted_at,
-    accounts.account as adopter,
-    adoptions.is_repost as by_repost
+    adopters.account as adopter,
+    adoptions.is_repost as by_repost,
+    adoptions.is_fresh,
+    coalesce(sources.account, -1) as seen_source
 from adoptions
-inner join chosen on adoptions.topic = chosen.topic
-inner join accounts on adoptions.user_id = accounts.user_id
-where accounts.is_ego
+inner join chosen_topics on adoptions.topic = chosen_topics.topic
+inner join accounts as adopters on adoptions.user_id = adopters.user_id
+left join seen_transmissions as seen
+    on adoptions.topic = seen.topic and adoptions.user_id = seen.user_id
+left join accounts as sources on seen.source_id = sources.user_id
+where adopters.is_ego
 order by all

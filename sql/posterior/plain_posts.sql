@@ -1,11 +1,11 @@
--- The given posts, which need not say what kind they are.
+-- The given posts, which need not say whom they repost.
 select
     author_id,
     posted_at,
-    coalesce(kind, 'post') as kind
+    reposted_author_id
 from (
     select * from given_posts
     union all by name
-    select 'post' as kind
+    select null as reposted_author_id
     where false
 ) as completed

@@ -1,15 +1,21 @@
--- One row per post of each of $topics, by anyone. Topics are numbered from 0 as they are listed.
-with chosen as (
+-- One row per post with a chosen topic, by anyone. Of an account that has more than $most such
+-- posts in one topic, the first and evenly spaced others are kept.
+with numbered as (
     select
-        unnest(cast($topics as varchar[])) as topic,
-        cast(unnest(range(len($topics))) as integer) as topic_number
+        chosen_topics.topic_number,
+        epoch_us(topic_posts.posted_at) as post_time,
+        accounts.account as post_account
+    from topic_posts
+    inner join chosen_topics on topic_posts.topic = chosen_topics.topic
+    inner join accounts on topic_posts.author_id = accounts.user_id
 )
 
 select
-    chosen.topic_number,
-    epoch_us(topic_posts.posted_at) as post_time,
-    accounts.account as post_account
-from topic_posts
-inner join chosen on topic_posts.topic = chosen.topic
-inner join accounts on topic_posts.author_id = accounts.user_id
+    topic_number,
+    post_time,
+    post_account
+from numbered
+qualify
+    (row_number() over (partition by topic_number, post_account order by post_time) - 1)
+    % cast(ceil(count(*) over (partition by topic_number, post_account) / $most) as bigint) = 0
 order by all

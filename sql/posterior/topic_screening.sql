@@ -9,12 +9,14 @@ ego_posts as (
     semi join egos on posts.author_id = egos.user_id
 ),
 
+-- In an event log, activity on other items shows that a user was present, as untagged posts do.
 ego_tagged as (
     select
         topic_posts.author_id,
         topic_posts.posted_at
     from topic_posts
     semi join egos on topic_posts.author_id = egos.user_id
+    where not $is_event_log
 ),
 
 -- Time zones are offset by quarters of an hour, so local dates and hours are caught too.
@@ -55,14 +57,16 @@ timelines as (
 sizes as (
     select
         adoptions.topic,
-        count(*) as adopters,
+        count(fresh.user_id) as adopters,
         count(egos.user_id) as ego_adopters,
         sum(egos.observed_followees) / sum(egos.followees) as followee_coverage,
-        avg(adoptions.is_repost::integer) as repost_share,
-        count(*) filter (first_untagged.posted_at < adoptions.adopted_at) as seen_untagged
+        avg(fresh.is_repost::integer) as repost_share,
+        count(*) filter (first_untagged.posted_at < fresh.adopted_at) as seen_untagged
     from adoptions
-    left join egos on adoptions.user_id = egos.user_id
-    left join first_untagged on adoptions.user_id = first_untagged.author_id
+    left join adoptions as fresh
+        on adoptions.topic = fresh.topic and adoptions.user_id = fresh.user_id and fresh.is_fresh
+    left join egos on fresh.user_id = egos.user_id
+    left join first_untagged on fresh.user_id = first_untagged.author_id
     group by adoptions.topic
 )
 

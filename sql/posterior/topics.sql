@@ -29,6 +29,12 @@ select
     verdicts.spontaneous_high,
     forest.forest_simple,
     forest.forest_complex,
-    forest.forest_spontaneous
+    forest.forest_spontaneous,
+    verdicts.fitted,
+    verdicts.social,
+    verdicts.social_low,
+    verdicts.social_high,
+    verdicts.reposted_from_followee,
+    verdicts.category
 from verdicts
 left join forest on verdicts.topic = forest.topic and verdicts.ego_adopters >= $min_adopters

@@ -15,7 +15,14 @@ select
     topic_fits.complex_high,
     topic_fits.spontaneous,
     topic_fits.spontaneous_low,
-    topic_fits.spontaneous_high
+    topic_fits.spontaneous_high,
+    topic_fits.topic is not null as fitted,
+    topic_fits.social,
+    topic_fits.social_low,
+    topic_fits.social_high,
+    topic_fits.reposted_from_followee,
+    topic_categories.category
 from topic_screening
 left join topic_fits on topic_screening.topic = topic_fits.topic
+left join topic_categories on topic_screening.topic = topic_categories.topic
 order by topic_screening.topic

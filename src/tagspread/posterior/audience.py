@@ -5,77 +5,98 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-
-from tagspread.posterior.communities import find_communities
 
 if TYPE_CHECKING:
     from tagspread.warehouse.database import Database
 
+NEVER = 2**62
+# What is pooled over the study is learnt afresh each time that the posts have grown by this factor.
+RENEWAL_GROWTH = 1.25
+
 
 class Audience(NamedTuple):
-    """Accounts are numbered with the egos first. Times are microseconds since 1970, UTC."""
+    """Accounts are numbered with the egos first. Times are microseconds since 1970, UTC.
 
-    post_time: NDArray[np.int64]  # (egos' posts,), in order
-    post_ego: NDArray[np.int32]
-    post_is_repost: NDArray[np.bool_]
-    offsets: NDArray[np.int64]  # account a reaches followers[offsets[a] : offsets[a + 1]]
-    followers: NDArray[np.int32]
-    degree: NDArray[np.int64]  # (egos,), followees whose timelines we hold
-    posts: NDArray[np.int64]  # (egos,)
-    topics: NDArray[np.int64]  # (egos,), topics adopted
-    communities: NDArray[np.int32]  # (resolutions, egos)
+    An array of `offsets` cuts the arrays below it into slices: those of account `a` run from
+    `offsets[a]` to `offsets[a + 1]`. Only follows of accounts whose timelines are held are kept.
+    """
 
-
-class Topic(NamedTuple):
-    """One topic's tagged posts and ego adoptions, each in time order."""
-
-    post_time: NDArray[np.int64]
-    post_account: NDArray[np.int32]
-    adopter: NDArray[np.int32]
-    adopted_at: NDArray[np.int64]
-    by_repost: NDArray[np.bool_]
+    post_offsets: NDArray[np.int64]  # (egos + 1,)
+    post_time: NDArray[np.int64]  # each ego's posts, in order
+    follower_offsets: NDArray[np.int64]  # (accounts + 1,)
+    follower: NDArray[np.int32]  # each account's followers among the egos, in order
+    followed_at: NDArray[np.int64]
+    unfollowed_at: NDArray[np.int64]
+    followee_offsets: NDArray[np.int64]  # (egos + 1,)
+    followee_gained_at: NDArray[np.int64]  # for each ego, in order
+    followee_lost_at: NDArray[np.int64]  # likewise
 
 
-def read_audience(db: Database, rng: np.random.Generator) -> Audience:
-    """Needs `posts`, `follows`, `egos` and `adoptions`, and leaves `accounts` behind."""
+class Population(NamedTuple):
+    """The audience, with what is needed to name its accounts and to find its communities."""
+
+    audience: Audience
+    user_ids: pa.ChunkedArray
+    follows: csr_array  # (egos, accounts), whether or not the followee's timeline is held
+    learnt_until: int  # see RENEWAL_GROWTH
+    marks_reposts: bool  # whether any post until then names an author whom it reposts
+
+
+def ego_count(audience: Audience) -> int:
+    return len(audience.post_offsets) - 1
+
+
+def owners(offsets: NDArray[np.int64]) -> NDArray[np.int32]:
+    """For each entry of an array that `offsets` cuts into slices, the number of its slice."""
+    return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
+
+
+def offsets_of(owner: NDArray[Any], count: int) -> NDArray[np.int64]:
+    """The inverse of `owners`."""
+    return np.append(0, np.bincount(owner, minlength=count).cumsum())
+
+
+def read_population(db: Database) -> Population:
+    """Read `posts`, `follows` and `egos`, and leave the table `accounts` behind."""
     db.make("posterior/accounts")
-    accounts = _arrays(db, "posterior/account_counts")
-    egos = int(accounts["is_ego"].sum())
-    follows = _arrays(db, "posterior/numbered_follows")
+    accounts = db.fetch("posterior/account_list", never=NEVER)
+    first_post_at = accounts["first_post_at"].to_numpy()
+    egos = int(accounts["is_ego"].to_numpy().sum())
+    [renewal] = db.fetch("posterior/renewal", growth=RENEWAL_GROWTH).to_pylist()
+    learnt_until = renewal["learnt_until"]
+    follows = fetch_arrays(db, "posterior/numbered_follows", never=NEVER)
+    early = follows["followed_at"] <= learnt_until
     graph = csr_array(
-        (np.ones(len(follows["ego"]), np.float32), (follows["followee"], follows["ego"])),
-        shape=(len(accounts["posts"]), egos),
+        (early[early], (follows["ego"][early], follows["followee"][early])),
+        shape=(egos, len(accounts)),
     )
-    posts = _arrays(db, "posterior/ego_posts")
-    has_timeline = accounts["posts"] > 0
-    return Audience(
+    starts_at = first_post_at[follows["followee"]]
+    held = starts_at < follows["unfollowed_at"]
+    ego, followee, followed_at, unfollowed_at = (values[held] for values in follows.values())
+    # A followee whose timeline begins after the renewal counts only from then, so that its arrival
+    # does not change the degrees of the past.
+    late_start = np.where(starts_at[held] > learnt_until, starts_at[held], -NEVER)
+    gained_at = np.maximum(followed_at, late_start)
+    posts = fetch_arrays(db, "posterior/ego_posts")
+    audience = Audience(
+        post_offsets=offsets_of(posts["ego"], egos),
         post_time=posts["posted_at"],
-        post_ego=posts["ego"],
-        post_is_repost=posts["is_repost"],
-        offsets=graph.indptr.astype(np.int64),
-        followers=graph.indices.astype(np.int32),
-        degree=np.bincount(follows["ego"][has_timeline[follows["followee"]]], minlength=egos),
-        posts=accounts["posts"][:egos],
-        topics=accounts["topics"][:egos],
-        communities=find_communities(graph.T.tocsr(), rng),
+        follower_offsets=offsets_of(followee, len(accounts)),
+        follower=ego,
+        followed_at=followed_at,
+        unfollowed_at=unfollowed_at,
+        followee_offsets=offsets_of(ego, egos),
+        followee_gained_at=gained_at[np.lexsort((gained_at, ego))],
+        followee_lost_at=unfollowed_at[np.lexsort((unfollowed_at, ego))],
     )
+    return Population(audience, accounts["user_id"], graph.astype(np.float32), **renewal)
 
 
-def read_topics(db: Database, names: list[str]) -> list[Topic]:
-    """The named topics, in that order. Needs `topic_posts`, `adoptions` and `accounts`."""
-    posts = _arrays(db, "posterior/tagged_posts", topics=names)
-    adoptions = _arrays(db, "posterior/ego_adoptions", topics=names)
-    numbers = np.arange(1, len(names))
-    post_cuts = np.searchsorted(posts.pop("topic_number"), numbers)
-    adoption_cuts = np.searchsorted(adoptions.pop("topic_number"), numbers)
-    columns = {name: np.split(values, post_cuts) for name, values in posts.items()}
-    columns |= {name: np.split(values, adoption_cuts) for name, values in adoptions.items()}
-    return [Topic(**{name: parts[n] for name, parts in columns.items()}) for n in range(len(names))]
-
-
-def _arrays(db: Database, query: str, **parameters: object) -> dict[str, NDArray[Any]]:
+def fetch_arrays(db: Database, query: str, **parameters: object) -> dict[str, NDArray[Any]]:
+    """The columns of a query, by name."""
     rows = db.fetch(query, **parameters)
     # Arrow's buffers are read-only, for which numba would compile every kernel a second time.
     return {name: np.require(rows[name].to_numpy(), requirements="W") for name in rows.column_names}

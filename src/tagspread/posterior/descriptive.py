@@ -1,72 +1,95 @@
 """What can be said of a topic with no model: exposure curve, thresholds and time-shuffle test."""
 
+from typing import Any
+
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 from scipy.special import ndtri
 
-from tagspread.posterior.audience import Audience, Topic
-from tagspread.posterior.evidence import Observed
-from tagspread.posterior.history import EPISODE, INFECTED, NEVER, STIMULI, Exposure
-from tagspread.posterior.verdict import Estimate
-from tagspread.simulation.timelines import instants
+from tagspread.posterior.audience import ego_count, owners
+from tagspread.posterior.estimates import TAILS, Estimate
+from tagspread.posterior.evidence import Replay
+from tagspread.posterior.feeds import degrees_at
+from tagspread.posterior.outside import ranges
 
-_Z = ndtri(0.975)
+_Z = ndtri(TAILS[1])
 
 
-def exposure_curve(audience: Audience, topic: Topic, exposure: Exposure) -> pa.Table:
+def instants(microseconds: NDArray[np.int64], missing: NDArray[np.bool_] | None = None) -> pa.Array:
+    return pa.array(microseconds, pa.timestamp("us", "UTC"), mask=missing)
+
+
+def exposure_curve(seen: Replay) -> pa.Table:
     """An ego who never adopts counts up to their last post, after which nothing would show."""
-    reached = exposure.withstood.copy()
-    reached[topic.adopter] = exposure.ever_infected[topic.adopter]
-    egos = np.bincount(reached[audience.posts > 0])[::-1].cumsum()[::-1]
-    adopters = np.bincount(reached[topic.adopter], minlength=len(egos))
+    feeds, adopter = seen.feeds, seen.topic.adopter
+    reached = _at(feeds.ever, _last_before(seen, 0))
+    reached[adopter] = _at(feeds.ever, _last_before(seen, 1))[adopter]
+    counts = feeds.stop > seen.audience.post_offsets[:-1]
+    counts[adopter] = True
+    egos = np.bincount(reached[counts])[::-1].cumsum()[::-1]
+    adopters = np.bincount(reached[adopter], minlength=len(egos))
     centre = (adopters + _Z**2 / 2) / (egos + _Z**2)
     margin = _Z * np.sqrt(adopters * (egos - adopters) / egos + _Z**2 / 4) / (egos + _Z**2)
     chance = adopters / egos
     wilson = Estimate(
         chance, np.clip(centre - margin, 0, chance), np.clip(centre + margin, chance, 1)
     )
-    counts = {"infected_count": np.arange(len(egos)), "egos": egos, "adopters": adopters}
-    return pa.table(counts | wilson.columns("chance"))
+    sizes = {"infected_count": np.arange(len(egos)), "egos": egos, "adopters": adopters}
+    return pa.table(sizes | wilson.columns("chance"))
 
 
-def threshold_intervals(audience: Audience, topic: Topic, observed: Observed) -> pa.Table:
+def threshold_intervals(seen: Replay) -> pa.Table:
     """One row per adopter, in the topic's order."""
-    seen, egos = observed.history.exposure, topic.adopter
-    # An ego with no look has the index -1, and so gets the row of zeros.
-    looks = observed.history.looks
-    last = np.vstack([looks, np.zeros(looks.shape[1], looks.dtype)])[seen.last_look[egos]]
-    before = last * (observed.exposed & (last[:, EPISODE] == seen.episode[egos]))[:, None]
-    infected, degree = seen.infected[egos] * observed.exposed, audience.degree[egos]
-    posted_at = seen.last_post_at[egos]
+    audience, topic, feeds, last = seen.audience, seen.topic, seen.feeds, seen.last_stimulus
+    before = _last_before(seen, 0)[topic.adopter]
+    # A stimulus of an earlier episode counts for nothing.
+    before[(last < 0) | (before <= last - _at(feeds.stimuli, last))] = -1
+    infected_before, infected = _at(feeds.sources, before), _at(feeds.sources, last)
+    degree = np.maximum(degrees_at(audience, topic.adopter, topic.adopted_at), infected)
+    own_post = feeds.stop[topic.adopter]
+    is_first_post = own_post == audience.post_offsets[topic.adopter]
     return pa.table(
         {
-            "last_untagged_at": instants(np.ma.masked_equal(posted_at, -NEVER)),
+            "last_untagged_at": instants(audience.post_time[own_post - 1], is_first_post),
             "observed_followees": degree,
-            "stimuli_before": before[:, STIMULI],
-            "stimuli_at_adoption": seen.stimuli[egos] * observed.exposed,
-            "infected_before": before[:, INFECTED],
+            "stimuli_before": _at(feeds.stimuli, before),
+            "stimuli_at_adoption": _at(feeds.stimuli, last),
+            "infected_before": infected_before,
             "infected_at_adoption": infected,
-            "threshold_low": pa.array(
-                before[:, INFECTED] / np.maximum(degree, 1), mask=degree == 0
-            ),
+            "threshold_low": pa.array(infected_before / np.maximum(degree, 1), mask=degree == 0),
             "threshold_high": pa.array(infected / np.maximum(degree, 1), mask=degree == 0),
         }
     )
 
 
-def shuffle_test(
-    audience: Audience, topic: Topic, shuffles: int, rng: np.random.Generator
-) -> pa.Table:
+def _last_before(seen: Replay, further_posts: int) -> NDArray[np.int64]:
+    """Each ego's last stimulus before their last untagged post, or one post further on, or -1."""
+    feeds = seen.feeds
+    ego = owners(feeds.offsets)
+    counts = np.bincount(
+        ego[feeds.look < feeds.stop[ego] + further_posts], minlength=len(feeds.stop)
+    )
+    return np.where(counts > 0, feeds.offsets[:-1] + counts - 1, -1)
+
+
+def _at(values: NDArray[Any], stimulus: NDArray[np.int64]) -> NDArray[Any]:
+    """The values at these stimuli, and 0 at the stimulus -1."""
+    return np.append(values, 0)[stimulus]
+
+
+def shuffle_test(seen: Replay, shuffles: int, rng: np.random.Generator) -> pa.Table:
     """The test of Anagnostopoulos, Kumar and Mahdian (2008), within communities.
 
     Shuffling keeps who adopts, and when each community does, and breaks only who follows whom.
     The statistic is a log-rank score, summed follow by follow: once the followee has adopted, the
     follower scores 1 for adopting, less their even chance at each turn until then.
     """
-    followees, followers = _follows_among(audience, topic)
-    weight = audience.degree[topic.adopter][followers] ** -0.5  # between counts and shares
-    community = audience.communities[-1, topic.adopter]
+    topic = seen.topic
+    followees, followers = _follows_among(seen)
+    degree = degrees_at(seen.audience, topic.adopter, topic.adopted_at)
+    weight = np.maximum(degree[followers], 1) ** -0.5  # between counts and shares
+    community = max(seen.partitions, key=lambda each: len(each.sizes)).crowd[topic.adopter]
     members = np.argsort(community, kind="stable")
     turns = np.searchsorted(topic.adopted_at, topic.adopted_at)
     expected = np.cumsum(1 / (len(turns) - turns))[np.searchsorted(turns, turns, "right") - 1]
@@ -84,12 +107,14 @@ def shuffle_test(
     )
 
 
-def _follows_among(audience: Audience, topic: Topic) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Followees and followers, as places in the topic's order."""
-    place = np.full(len(audience.degree), -1)
+def _follows_among(seen: Replay) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
+    """Followees and followers, as places in the topic's order, when the first of them adopted."""
+    audience, topic = seen.audience, seen.topic
+    place = np.full(ego_count(audience), -1)
     place[topic.adopter] = np.arange(len(topic.adopter))
-    offsets = audience.offsets[: len(place) + 1]
-    followees = np.repeat(place, np.diff(offsets))
-    followers = place[audience.followers[: offsets[-1]]]
-    both = (followees >= 0) & (followers >= 0)
-    return followees[both], followers[both]
+    first = audience.follower_offsets[topic.adopter]
+    followees, follow = ranges(first, audience.follower_offsets[topic.adopter + 1] - first)
+    followers = place[audience.follower[follow]]
+    at = np.minimum(topic.adopted_at[followees], topic.adopted_at[followers])
+    holds = (audience.followed_at[follow] <= at) & (at < audience.unfollowed_at[follow])
+    return followees[holds & (followers >= 0)], followers[holds & (followers >= 0)]

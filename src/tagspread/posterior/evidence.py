@@ -1,103 +1,143 @@
 """One topic's history, boiled down to what the sampler reads.
 
-The cost of a fit follows the number of adopters, not the size of the data: untagged posts and
-egos who never adopt are sampled, and weighted to stand for the rest.
+The cost of a fit follows the number of adopters, not the size of the data: where very many egos
+were exposed and did not adopt, a sample of them stands for the rest.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tagspread.posterior import history as columns
-from tagspread.posterior.audience import Audience, Topic
-from tagspread.posterior.history import History, adoption_times, count_posts_at_risk, replay
-from tagspread.posterior.likelihood import Likelihood, type_likelihood
-from tagspread.posterior.outside import (
-    Chances,
-    Periods,
-    outside_chances,
-    period_ends,
-    sample_evenly,
-)
+from tagspread.posterior.audience import Audience, offsets_of, owners
+from tagspread.posterior.crowds import TICK, Partition, keyed
+from tagspread.posterior.feeds import Feeds, last_stimuli, read_feeds
+from tagspread.posterior.likelihood import Singles, fill_contagion
+from tagspread.posterior.outside import Causes, Doses, causes_of, outside_doses
+from tagspread.posterior.responses import FORMS, HALF_LIVES, QS, TWIN_FORMS, TYPES
+from tagspread.posterior.ties import fold_of
+from tagspread.posterior.topic import NO_SOURCE, Topic
+from tagspread.posterior.twin import fill_twin
 
-_HOLDOUTS = 1000  # at least this many are kept, and two for each adopter
+# Of the egos who did not adopt, so many of the exposed are kept, or two for each adopter if that is
+# more, and half as many of the unexposed.
+_HOLDOUTS = 1000
+# Strength must rise strictly from type to type, even where every ego is convinced by both.
+_LEAST_RISE = 1e-3
+_USUAL_HEAT = 0.1  # β is for a niche in which this share has adopted
+
+
+class Replay(NamedTuple):
+    """What all the fits of one topic share."""
+
+    audience: Audience
+    partitions: Sequence[Partition]
+    topic: Topic
+    feeds: Feeds
+    doses: Doses
+    boosts: Singles  # (2, stimuli): the sway of the follow, and the heat of the ego's niche
+    last_stimulus: NDArray[np.int64]  # of each adoption, or -1 if its window had none
+
+    @property
+    def modelled(self) -> NDArray[np.intp]:
+        """The adoptions in own words, and the reposts of a followee that follow a stimulus."""
+        is_seen = (self.topic.seen_source != NO_SOURCE) & (self.last_stimulus >= 0)
+        return np.flatnonzero(~self.topic.by_repost | is_seen)
 
 
 class Evidence(NamedTuple):
-    """The exposed adopters come first in both parts, and in the same order."""
+    """The rows of `likelihood` are the holdouts, in blocks, and then the adopters twice.
 
-    likelihood: Likelihood
-    holdout_weight: float  # the egos that each sampled one stands for, among those who never adopt
-    outside: Chances
+    A holdout is an ego with no modelled adoption. Each group has two blocks of them: those who were
+    exposed, and those who were not.
+    """
 
-
-@dataclass(frozen=True)
-class Observed:
-    """Arrays with one entry per adopter are in the topic's order."""
-
-    history: History
-    exposed: NDArray[np.bool_]  # a stimulus lies in the window
-    counted: NDArray[np.intp]  # the adopters in the evidence, in its order; the rest are censored
-    periods: Periods
-
-
-def observe(audience: Audience, topic: Topic, window: int, rng: np.random.Generator) -> Observed:
-    """Replay the topic. `window` is in microseconds."""
-    adopted_at = adoption_times(audience, topic)
-    ends = period_ends(topic.adopted_at)
-    at_risk = count_posts_at_risk(audience, adopted_at, ends)
-    periods = Periods(ends, at_risk, *sample_evenly(at_risk, len(topic.adopter), rng))
-    history = replay(audience, topic, adopted_at, window, periods.sampled)
-    exposed = topic.adopted_at - history.exposure.last_stimulus_at[topic.adopter] <= window
-    counted = np.concatenate([np.flatnonzero(exposed), np.flatnonzero(~exposed & ~topic.by_repost)])
-    return Observed(history, exposed, counted, periods)
+    likelihood: Singles  # (half-lives, qs or partitions, forms and twin forms, types, rows)
+    tagged: Singles  # likewise, with the rows summed to about how many egos would adopt
+    partitions: int
+    block_offsets: NDArray[np.int64]
+    block_weight: NDArray[np.float64]  # the egos that each sampled holdout stands for
+    group: NDArray[np.int32]  # of each adoption
+    is_seen: NDArray[np.bool_]  # whether it reposts a followee
+    outside: Causes
 
 
-def gather_evidence(
-    audience: Audience,
-    topic: Topic,
-    observed: Observed,
-    members: NDArray[np.bool_],
-    rng: np.random.Generator,
-) -> Evidence:
-    """That of the egos who are `members`. Everyone's posts are stimuli to them."""
-    counted = observed.counted[members[topic.adopter[observed.counted]]]
-    seen, looks = observed.history.exposure, observed.history.looks
-    adopters = topic.adopter[counted[observed.exposed[counted]]]
-    holdouts, weight = _sample_holdouts(audience, observed.history, members, adopters, rng)
-    egos = np.concatenate([adopters, holdouts])
-    place = np.full(len(audience.degree), -1)
-    place[egos] = np.arange(len(egos))
-    counts = (seen.episode[adopters], seen.stimuli[adopters], seen.infected[adopters])
-    adoption_looks = np.column_stack([adopters, *counts, np.zeros_like(adopters)])
-    looks = np.concatenate([looks[place[looks[:, columns.EGO]] >= 0], adoption_looks])
-    owners = place[looks[:, columns.EGO]]
-    offsets = np.append(0, np.bincount(owners, minlength=len(egos)).cumsum())
-    by_ego = np.ascontiguousarray(looks[np.argsort(owners, kind="stable"), columns.EPISODE :])
-    return Evidence(
-        type_likelihood(by_ego, offsets, audience.degree[egos], len(adopters)),
-        weight,
-        outside_chances(audience, topic, observed.history, observed.periods, members, counted, rng),
+def replay(
+    audience: Audience, partitions: Sequence[Partition], ties: Singles, topic: Topic
+) -> Replay:
+    """The first partition has everyone in one crowd, and the last has the niches."""
+    feeds, niches = read_feeds(audience, topic), partitions[-1]
+    adopted = np.sort(keyed(niches.crowd[topic.adopter], topic.adopted_at // TICK))
+    niche = niches.crowd[owners(feeds.offsets)]
+    so_far = adopted.searchsorted(keyed(niche, topic.post_time[feeds.post] // TICK), "right")
+    before = offsets_of(niches.crowd[topic.adopter], len(niches.sizes))[niche]
+    heat = ((so_far - before + 0.5) / niches.sizes[niche] / _USUAL_HEAT).astype(np.float32)
+    sway = ties[fold_of(topic.post_time)[feeds.post], feeds.follow]
+    doses = outside_doses(audience, topic, feeds, partitions)
+    return Replay(
+        audience,
+        partitions,
+        topic,
+        feeds,
+        doses,
+        np.array([sway, heat]),
+        last_stimuli(feeds, topic),
     )
 
 
-def _sample_holdouts(
-    audience: Audience,
-    history: History,
-    members: NDArray[np.bool_],
-    adopters: NDArray[np.int32],
-    rng: np.random.Generator,
-) -> tuple[NDArray[np.intp], float]:
-    """Egos who posted while exposed and did not adopt then, evenly over their exposure."""
-    held_out = members & (history.exposure.last_look >= 0)
-    held_out[adopters] = False
-    egos = np.flatnonzero(held_out)
-    wanted = max(_HOLDOUTS, 2 * len(adopters))
-    if len(egos) <= wanted:
-        return egos, 1.0
-    share = history.exposure.ever_infected[egos] / audience.degree[egos]
-    stride = len(egos) / wanted
-    picks = ((np.arange(wanted) + rng.random()) * stride).astype(np.intp)
-    return egos[np.argsort(share, kind="stable")[picks]], stride
+def gather_evidence(
+    seen: Replay, group: NDArray[np.int32], adoptions: NDArray[np.intp]
+) -> Evidence:
+    """The evidence of some of the modelled adoptions, with a like share of all that did not happen.
+
+    `group` gives each ego's group.
+    """
+    audience, topic, feeds = seen.audience, seen.topic, seen.feeds
+    share, adopters = len(adoptions) / len(seen.modelled), topic.adopter[adoptions]
+    blocks, weights = _holdouts(seen, group, max(_HOLDOUTS, 2 * len(adopters)))
+    egos, sizes = np.concatenate([*blocks, adopters]), list(map(len, blocks))
+    adopts = np.append(np.zeros(sum(sizes), np.bool_), seen.last_stimulus[adoptions] >= 0)
+    shape = len(HALF_LIVES), len(QS), len(FORMS) + len(TWIN_FORMS), TYPES
+    table = np.empty((*shape, len(egos) + len(adopters)), np.float32)
+    fill_contagion(table, audience, topic, feeds, seen.boosts, egos, adopts)
+    fill_twin(table[:, :, len(FORMS) :], audience, topic, feeds, seen.partitions, egos)
+    # An adopter counts up to the middle of the adopting post.
+    stands_for = np.repeat([*share * weights, 1, 0.5], [*sizes, len(adopters), len(adopters)])
+    untagged = np.zeros(shape)
+    for part in (np.s_[:, :, : len(FORMS)], np.s_[:, : len(seen.partitions), len(FORMS) :]):
+        untagged[part] = np.einsum("...r,r->...", table[part], stands_for.astype(np.float32))
+    tagged = np.maximum.accumulate((stands_for[: len(egos)].sum() - untagged).clip(0), axis=-1)
+    place = np.full(len(topic.adopter), -1)
+    in_own_words = ~topic.by_repost[adoptions]
+    place[adoptions[in_own_words]] = np.flatnonzero(in_own_words)
+    return Evidence(
+        likelihood=table,
+        tagged=((tagged + _LEAST_RISE) * (1 + _LEAST_RISE) ** np.arange(TYPES)).astype(np.float32),
+        partitions=len(seen.partitions),
+        block_offsets=np.cumsum([0, *sizes]),
+        block_weight=share * weights,
+        group=group[adopters],
+        is_seen=~in_own_words,
+        outside=causes_of(seen.doses, place, len(adoptions), share),
+    )
+
+
+def _holdouts(
+    seen: Replay, group: NDArray[np.int32], most: int
+) -> tuple[list[NDArray[np.int32]], NDArray[np.float64]]:
+    """Each block's egos, taken evenly over their exposure or their crowds, and its weight."""
+    stimuli = np.diff(seen.feeds.offsets)
+    posts = seen.feeds.stop - seen.audience.post_offsets[:-1]
+    posts[seen.topic.adopter[seen.modelled]] = 0
+    egos = np.flatnonzero(posts).astype(np.int32)
+    egos = egos[np.lexsort((posts[egos], seen.partitions[-1].crowd[egos], stimuli[egos]))]
+    unexposed = stimuli[egos] == 0
+    rates = [most / max((~unexposed).sum(), most), most / max(2 * unexposed.sum(), most)]
+    block_of, blocks, weights = 2 * group[egos] + unexposed, [], []
+    for block in range(2 * (int(group.max()) + 1)):
+        members = egos[block_of == block]
+        count = int(np.ceil(len(members) * rates[block % 2]))
+        blocks.append(members[(2 * np.arange(count) + 1) * len(members) // (2 * max(count, 1))])
+        weights.append(len(members) / max(count, 1))
+    return blocks, np.array(weights)

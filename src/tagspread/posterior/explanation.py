@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from tagspread.errors import InputError
 from tagspread.settings.file import read_settings
-from tagspread.settings.section import topic_key
+from tagspread.settings.section import topic_label
 from tagspread.warehouse.database import Database
 from tagspread.warehouse.store import SETTINGS
+from tagspread.windows.lookup import find_topic
 from tagspread.windows.tables import FEATURES
 
 if TYPE_CHECKING:
@@ -25,33 +26,34 @@ class Explanation:
     summary: list[str]
     window: pa.Table  # the eight features
     story: pa.Table  # the last own posts and stimuli
-    evidence: list[str]  # one line for each mechanism, if the adoption has probabilities
+    evidence: list[str]  # a line for each mechanism and one for the sources, if it is explained
 
 
 def explain_adoption(study: Study, user: str, topic: str) -> Explanation:
     """`user` is an id or a handle. `topic` may have a # or capitals, or be a topic's variant."""
     study.require("topics", "classifications")
-    tag = topic_key(topic)
-    topic = read_settings(study.path / SETTINGS).topic_of_tag.get(tag, tag)
     with Database(study.connect()) as db:
+        topic = find_topic(db.connection, topic, read_settings(study.path / SETTINGS))
+        label = topic_label(topic)
         user_id, name = _find_user(db, user)
         rows = db.fetch("posterior/adoption_facts", user_id=user_id, topic=topic)
         if not len(rows):
-            raise InputError(f"No post in the study has #{topic}. The table topics lists them all.")
+            raise InputError(f"No post in the study has {label}. The table topics lists them all.")
         [facts] = rows.to_pylist()
         if facts["adopted_at"] is None:
-            raise InputError(f"{name} never used #{topic}. The table adoptions lists who did.")
+            raise InputError(f"{name} never used {label}. The table adoptions lists who did.")
         if facts["degree"] is None:
             raise InputError(
-                f"{name} is no ego, so what they saw of #{topic} is unknown."
+                f"{name} is no ego, so what they saw of {label} is unknown."
                 " Add their list of followees to the study's follows."
             )
         story = db.fetch(
             "posterior/adoption_story", user_id=user_id, topic=topic, own_posts=5, stimuli=8
         )
-    evidence = [] if facts["p_simple"] is None else _evidence(facts)
+        sources = db.fetch("posterior/likeliest_sources", user_id=user_id, topic=topic).to_pylist()
+    evidence = [] if facts["p_simple"] is None else _evidence(facts) + _sources(facts, sources)
     window = rows.select([feature.name for feature in FEATURES])
-    return Explanation(_summary(name, topic, facts), window, story, evidence)
+    return Explanation(_summary(name, label, facts), window, story, evidence)
 
 
 def _find_user(db: Database, user: str) -> tuple[str, str]:
@@ -67,15 +69,19 @@ def _find_user(db: Database, user: str) -> tuple[str, str]:
 
 
 def _summary(name: str, topic: str, facts: Facts) -> list[str]:
-    if facts["mechanism"] is None:
+    if not facts["is_fresh"]:
+        label = (
+            "undetermined: it is outside the study period, or they were probably using it before"
+        )
+    elif facts["mechanism"] is None:
         label = "undetermined, since the topic has no fit"
     elif facts["p_simple"] is None:
-        label = "undetermined: a repost with no stimulus came by a route that is not observed"
+        label = "undetermined: no observed followee posted or reposted what they reposted"
     else:
         label = f"{facts['mechanism']}, with probability {facts['p_' + facts['mechanism']]:.2f}"
     how = " by a repost" if facts["is_repost"] else ""
     lines = [
-        f"{name} adopted #{topic}{how} at {facts['adopted_at']:%Y-%m-%d %H:%M:%S} UTC.",
+        f"{name} adopted {topic}{how} at {facts['adopted_at']:%Y-%m-%d %H:%M:%S} UTC.",
         f"Mechanism: {label}. The published forest says {facts['forest_mechanism']}.",
         f"The topic's verdict: {facts['verdict']}. {facts['reason']}",
     ]
@@ -85,16 +91,29 @@ def _summary(name: str, topic: str, facts: Facts) -> list[str]:
 
 
 def _evidence(facts: Facts) -> list[str]:
-    if not facts["stimuli_at_adoption"]:
+    if facts["reposted_from_followee"] and not facts["stimuli_at_adoption"]:
+        simple = complex_ = "The reposted post is older than the window, and was the only source."
+    elif not facts["stimuli_at_adoption"]:
         simple = complex_ = "Ruled out: no observed followee used the topic in the window."
     else:
         simple, complex_ = _for_simple(facts), _for_complex(facts)
     outside = (
         f"Outside influence alone tags a post like this with chance {facts['outside_chance']:.2g}."
     )
+    if facts["reposted_from_followee"]:
+        outside = "Ruled out: they reposted what a followee had posted or reposted."
     return [
         f"{name:<11}  {facts['p_' + name]:.2f}  {line}"
         for name, line in (("simple", simple), ("complex", complex_), ("spontaneous", outside))
+    ]
+
+
+def _sources(facts: Facts, sources: list[Facts]) -> list[str]:
+    if not sources or facts["mechanism"] == "spontaneous":
+        return []
+    listed = ", ".join(f"{each['source']} ({each['probability']:.2f})" for each in sources)
+    return [
+        f"{'The source is' if facts['reposted_from_followee'] else 'The likeliest sources are'} {listed}."
     ]
 
 

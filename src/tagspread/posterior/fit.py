@@ -1,34 +1,54 @@
 """One topic's fit, as its rows of each table."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from tagspread.posterior.audience import Audience, Topic
-from tagspread.posterior.descriptive import exposure_curve, shuffle_test, threshold_intervals
-from tagspread.posterior.evidence import Observed, observe
-from tagspread.posterior.likelihood import BETAS, PHI_EDGES, TYPES
-from tagspread.posterior.pooling import pooled_draws
-from tagspread.posterior.sampler import Draws
+from tagspread.posterior.audience import Population
+from tagspread.posterior.chains import Budget, has_converged
+from tagspread.posterior.crowds import TICK, Partition
+from tagspread.posterior.curves import fading_curve, reinforcement_curve, types_of_ego
+from tagspread.posterior.descriptive import (
+    exposure_curve,
+    instants,
+    shuffle_test,
+    threshold_intervals,
+)
+from tagspread.posterior.estimates import TAILS, Estimate, estimate_shares, share_columns
+from tagspread.posterior.evidence import Replay, replay
+from tagspread.posterior.feeds import degrees_at
+from tagspread.posterior.groups import Grouping, group_tables
+from tagspread.posterior.outside import RiskSet
+from tagspread.posterior.pooling import Pooled, pooled_draws
+from tagspread.posterior.prior import Prior
+from tagspread.posterior.responses import QS, Floats
+from tagspread.posterior.sampler import Q
+from tagspread.posterior.sources import adoption_sources
+from tagspread.posterior.topic import NO_SOURCE, Topic
 from tagspread.posterior.verdict import (
     CENSORED,
-    Estimate,
-    Verdict,
-    either_contagion,
+    UNDETERMINED,
+    Circumstances,
     judge,
-    one_followee_suffices,
+    unconverged,
     visible_share,
-    with_margin,
 )
 from tagspread.randomness import named_rng
 from tagspread.settings.posterior import PosteriorSettings
-from tagspread.simulation.timelines import instants
-from tagspread.terms import MECHANISMS
+from tagspread.terms import MECHANISMS, SPONTANEOUS
 
-Rows = dict[str, pa.Table]  # by the name of their table
+Rows = list[tuple[str, pa.Table]]  # each after the name of its table
+
+KEPT_DRAWS = 400
+_RATE_PERIODS, _LEAST_PERIOD = (
+    40,
+    5,
+)  # the most periods in `outside_rates`, and their least adoptions
+_SURE = 1.5  # Monte Carlo errors by which an interval's end must clear what decides the verdict
 
 
 class Task(NamedTuple):
@@ -41,97 +61,163 @@ class Task(NamedTuple):
 class Fitter:
     """All that the topics' fits share. It can be sent to another thread or machine."""
 
-    audience: Audience
-    ego_ids: pa.ChunkedArray
+    population: Population
+    partitions: list[Partition]  # everyone first, and the niches last
+    ties: NDArray[np.float32]
+    communities: Grouping
+    groupings: list[tuple[Grouping, Partition]]
+    prior: Prior
     settings: PosteriorSettings
-    window: int  # microseconds
     seed: int
 
-    def fit_all(self, tasks: list[Task]) -> list[Rows]:
-        return [self.fit(task) for task in tasks]
-
     def fit(self, task: Task) -> Rows:
-        audience, topic = self.audience, task.topic
-        rng = named_rng(self.seed, "posterior", task.name)
-        observed = observe(audience, topic, self.window, rng)
-        users = self.ego_ids.take(topic.adopter)
-        rows = self._model_rows(task, observed, rng) | {
-            "threshold_intervals": threshold_intervals(audience, topic, observed),
-            "exposure_curves": exposure_curve(audience, topic, observed.history.exposure),
-            "shuffle_tests": shuffle_test(audience, topic, self.settings.shuffles, rng),
+        topic, rng = task.topic, named_rng(self.seed, "posterior", task.name)
+        seen = replay(self.population.audience, self.partitions, self.ties, topic)
+        users = self.population.user_ids.take(topic.adopter)
+        rows = [
+            ("threshold_intervals", threshold_intervals(seen).append_column("user_id", users)),
+            ("exposure_curves", exposure_curve(seen)),
+            ("shuffle_tests", shuffle_test(seen, self.settings.shuffles, rng)),
+        ]
+        if len(seen.modelled):
+            rows += self._model_rows(task, seen, rng) + self._attribute_rows(task)
+        else:
+            words = {"explained": 0, "censored": len(users), **CENSORED._asdict()}
+            labels = {"user_id": users, "mechanism": [UNDETERMINED] * len(users)}
+            rows += [
+                ("topic_fits", pa.Table.from_pylist([words])),
+                ("classifications", pa.table(labels)),
+            ]
+        return [
+            (name, table.append_column("topic", pa.repeat(task.name, len(table))))
+            for name, table in rows
+        ]
+
+    @property
+    def _budget(self) -> Budget:
+        return Budget(self.settings.draws, self.settings.max_draws)
+
+    def _model_rows(self, task: Task, seen: Replay, rng: np.random.Generator) -> Rows:
+        topic, user_ids = task.topic, self.population.user_ids
+        is_seen = topic.seen_source != NO_SOURCE
+        explained = ~topic.by_repost | is_seen
+        degree = int(np.median(degrees_at(seen.audience, topic.adopter, topic.adopted_at)))
+        given = Circumstances(
+            seen=float(is_seen[explained].mean()),
+            censored=float(1 - explained.mean()),
+            visible=visible_share(task.coverage, degree),
+            mixed_width=self.settings.mixed_width,
+        )
+        fit = pooled_draws(
+            seen, self.communities.group, self.prior, self._budget, rng, partial(_is_decided, given)
+        )
+        shares = estimate_shares(fit.shares, fit.causes[explained].mean(axis=0), given.seen)
+        checks = fit.convergence
+        verdict = (
+            judge(shares, given) if has_converged(checks) else unconverged(checks.rhat, checks.ess)
+        )
+        kept, sources = _kept(fit), adoption_sources(seen, fit)
+        parameters = fit.parameters[kept]
+        facts = {
+            "explained": explained.sum(),
+            "censored": (~explained).sum(),
+            **verdict._asdict(),
+            "reposted_from_followee": given.seen,
+            "chain_gap": checks.gap,
+            "rhat": checks.rhat,
+            "ess": checks.ess,
         }
-        for name in ("classifications", "threshold_intervals"):
-            rows[name] = rows[name].add_column(0, "user_id", users)
-        return {
-            name: table.add_column(0, "topic", pa.repeat(task.name, len(table)))
-            for name, table in rows.items()
+        q = Estimate.of(QS[parameters[:, [Q]].astype(int)]).columns("q")
+        draws = {"draw": np.arange(len(kept))} | dict(
+            zip(MECHANISMS, fit.shares[kept].T, strict=True)
+        )
+        credited = {
+            "user_id": user_ids.take(topic.adopter[sources.adoption]),
+            "source_id": user_ids.take(sources.account),
+            "probability": sources.probability,
         }
+        return [
+            (
+                "topic_fits",
+                pa.table({k: [v] for k, v in facts.items()} | share_columns(shares) | q),
+            ),
+            (
+                "classifications",
+                _classifications(fit, is_seen).append_column(
+                    "user_id", user_ids.take(topic.adopter)
+                ),
+            ),
+            ("adoption_sources", pa.table(credited)),
+            ("share_draws", pa.table(draws)),
+            ("outside_rates", _outside_rates(seen, fit)),
+            ("type_weights", types_of_ego(parameters)),
+            ("fading_curves", fading_curve(parameters, topic.window)),
+            ("reinforcement_curves", reinforcement_curve(parameters, degree)),
+            *group_tables(self.communities, topic, fit, kept, rng).items(),
+        ]
 
-    def _model_rows(self, task: Task, observed: Observed, rng: np.random.Generator) -> Rows:
-        explained, adopters = len(observed.counted), len(task.topic.adopter)
-        counts = {"explained": [explained], "censored": [adopters - explained]}
-        if not explained:
-            return {
-                "topic_fits": pa.table(counts | _words(CENSORED)),
-                "classifications": pa.table({"mechanism": ["undetermined"] * adopters}),
-            }
-        draws, gap = pooled_draws(self.audience, task.topic, observed, self.settings.draws, rng)
-        shares = with_margin(Estimate.of(draws.shares, draws.causes.mean(axis=0)))
-        degree = self.audience.degree[task.topic.adopter]
-        if one_followee_suffices(draws.weights.mean(axis=0), degree):
-            shares = either_contagion(shares)
-        visible = visible_share(task.coverage, float(np.median(degree)))
-        censored = 1 - explained / adopters
-        verdict = judge(shares, task.coverage, visible, censored, self.settings.mixed_width)
-        summary = counts | _words(verdict) | Estimate.of(draws.q[:, None]).columns("q")
-        for index, mechanism in enumerate(MECHANISMS):
-            summary |= shares.columns(mechanism, index)
-        return {
-            "topic_fits": pa.table(summary | {"chain_gap": [gap]}),
-            "classifications": _classifications(draws, observed.counted, adopters),
-            "outside_rates": _outside_rates(self.audience, task.topic, observed, draws),
-            "type_weights": _type_weights(draws),
-        }
+    def _attribute_rows(self, task: Task) -> Rows:
+        """Each attribute has a fit of its own, so that adding one changes no other result."""
+        rows: Rows = []
+        prior = self.prior._replace(tilt_chance=self.prior.attribute_tilt_chance)
+        for grouping, partition in self.groupings:
+            rng = named_rng(self.seed, "groups", task.name, grouping.attribute)
+            partitions = [self.partitions[0], partition, *self.partitions[1:]]
+            seen = replay(self.population.audience, partitions, self.ties, task.topic)
+            fit = pooled_draws(
+                seen, grouping.group, prior, self._budget, rng, lambda shares, ess: True
+            )
+            rows += group_tables(grouping, task.topic, fit, _kept(fit), rng).items()
+        return rows
 
 
-def _words(verdict: Verdict) -> dict[str, Any]:
-    return {"verdict": [verdict.verdict], "reason": [verdict.reason]}
+def _kept(fit: Pooled) -> NDArray[np.intp]:
+    return np.arange(KEPT_DRAWS) * len(fit.parameters) // KEPT_DRAWS
 
 
-def _classifications(draws: Draws, counted: NDArray[np.intp], adopters: int) -> pa.Table:
-    explained = pa.table(
-        {"mechanism": pa.array(MECHANISMS).take(draws.causes.argmax(axis=1))}
-        | {f"p_{name}": draws.causes[:, index] for index, name in enumerate(MECHANISMS)}
-        | {"outside_chance": draws.outside_chance}
+def _is_decided(given: Circumstances, shares: Floats, ess: float) -> bool:
+    """Whether the verdict is the same with the intervals as narrow and as wide as may be true."""
+    error = _SURE * (TAILS[0] * TAILS[1] / ess) ** 0.5
+    tails = (max(TAILS[0] - error, 0), TAILS[0] + error)
+    estimates = (
+        estimate_shares(shares, shares.mean(axis=0), given.seen, (t, 1 - t)) for t in tails
     )
-    row = np.full(adopters, -1)
-    row[counted] = np.arange(len(counted))
-    rows = explained.take(pa.array(row, mask=row < 0))
-    return rows.set_column(0, "mechanism", rows["mechanism"].fill_null("undetermined"))
+    return len({judge(each, given).verdict for each in estimates}) == 1
 
 
-def _outside_rates(audience: Audience, topic: Topic, observed: Observed, draws: Draws) -> pa.Table:
-    ends = observed.periods.ends
-    period = np.searchsorted(ends, topic.adopted_at[observed.counted])
-    adoptions = np.bincount(period, minlength=len(ends) + 1)
-    posts = observed.periods.posts_at_risk + adoptions
+def _classifications(fit: Pooled, is_seen: NDArray[np.bool_]) -> pa.Table:
+    unexplained = np.isnan(fit.outside_hazard)
+    causes = np.nan_to_num(fit.causes)
+    label = np.where(unexplained, len(MECHANISMS), causes.argmax(axis=1))
+    return pa.table(
+        {"mechanism": pa.array([*MECHANISMS, UNDETERMINED]).take(label)}
+        | {
+            f"p_{name}": pa.array(causes[:, place], mask=unexplained)
+            for place, name in enumerate(MECHANISMS)
+        }
+        | {
+            "outside_chance": pa.array(-np.expm1(-fit.outside_hazard), mask=unexplained),
+            "reposted_from_followee": is_seen,
+        }
+    )
+
+
+def _outside_rates(seen: Replay, fit: Pooled) -> pa.Table:
+    topic = seen.topic
+    stride = max(_LEAST_PERIOD, -(-len(topic.adopter) // _RATE_PERIODS))
+    ends = np.unique(np.append(topic.adopted_at[::-stride], topic.end) // TICK)
+    risk = RiskSet(seen.audience, topic, seen.feeds, seen.partitions[0])
+    untagged, _ = risk.posts(np.zeros(1), np.append(risk.start, ends + 1))
+    explained = np.isfinite(fit.outside_hazard)
+    period = ends.searchsorted(topic.adopted_at[explained] // TICK)
+    adoptions = np.bincount(period, minlength=len(ends))
+    posts = untagged + adoptions
     rates = {
-        "starts_at": instants(np.append(audience.post_time[0], ends)),
-        "ends_at": instants(np.append(ends, audience.post_time[-1])),
+        "starts_at": instants(np.append(topic.start, ends[:-1] * TICK)),
+        "ends_at": instants(ends * TICK),
         "posts_at_risk": posts,
         "adoptions": adoptions,
-        "rate": np.minimum(draws.outside_tags / np.maximum(posts, 1), 1),
+        "rate": np.bincount(period, fit.causes[explained, SPONTANEOUS], len(ends))
+        / np.maximum(posts, 1),
     }
     return pa.table(rates).filter(posts > 0)
-
-
-def _type_weights(draws: Draws) -> pa.Table:
-    simple, bins = len(BETAS), len(PHI_EDGES) - 1
-    types = {
-        "type_number": np.arange(TYPES),
-        "type": ["simple"] * simple + ["complex"] * bins + ["immune"],
-        "beta": [*BETAS, *[None] * bins, None],
-        "phi_low": [*[None] * simple, *PHI_EDGES[:-1], None],
-        "phi_high": [*[None] * simple, *PHI_EDGES[1:], None],
-    }
-    return pa.table(types | Estimate.of(draws.weights).columns("weight"))

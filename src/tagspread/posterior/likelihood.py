@@ -1,7 +1,7 @@
-"""How likely each ego's posts are under each hidden type, apart from outside influence.
+"""How likely each ego's posts are under each type of response, apart from outside influence.
 
-A type is simple with a β from a grid, complex with φ spread evenly over a bin, or immune. An ego
-is unaware, or aware and not yet seen. Each post of an aware ego carries the tag with chance q.
+A stimulus has its chance to convince at the ego's next post, weakened by its age. A convinced ego
+then tags each post with chance q, until the episode ends.
 """
 
 from typing import NamedTuple
@@ -10,89 +10,209 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagspread.compiled import kernel
+from tagspread.posterior.audience import Audience
+from tagspread.posterior.feeds import Feeds
+from tagspread.posterior.responses import BETAS, FORMS, HALF_LIVES, QS, TYPES, USUAL_DEGREE
+from tagspread.posterior.topic import Topic
 
-BETAS = 0.9 * 0.5 ** np.arange(16)[::-1]
-PHI_EDGES = np.array(
-    [0, 0.01, 0.025, 0.05, 0.075, 0.1, 0.125, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8, 1]
+Singles = NDArray[np.float32]
+
+# No chance falls below this, since smaller floats are slow to compute with.
+FLOOR = np.float32(1e-15)
+_BLOCK = 16  # rows that are written together: one cache line
+
+
+class Rules(NamedTuple):
+    """The grids and forms of `responses`, as arrays for the kernels."""
+
+    half_lives: NDArray[np.float64]
+    qs: NDArray[np.float64]
+    betas: Singles
+    source_power: NDArray[np.float64]
+    degree_power: NDArray[np.float64]
+    repeats_count: NDArray[np.bool_]
+    by_heat: NDArray[np.bool_]
+    edges: Singles  # (forms, types + 1), all zero where the form is no threshold
+    usual_degree: int
+
+
+RULES = Rules(
+    HALF_LIVES,
+    QS,
+    BETAS.astype(np.float32),
+    np.array([form.source_power for form in FORMS], np.float64),
+    np.array([form.degree_power for form in FORMS], np.float64),
+    np.array([form.repeats_count for form in FORMS]),
+    np.array([form.by_heat for form in FORMS]),
+    np.array([np.zeros(TYPES + 1) if f.edges is None else f.edges for f in FORMS], np.float32),
+    USUAL_DEGREE,
 )
-QS = np.array([0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.42, 0.5, 0.6, 0.7, 0.8, 0.9, 0.97, 1])
-
-# Types are numbered simple first, then complex, then the one immune type.
-FIRST_COMPLEX = len(BETAS)
-IMMUNE = FIRST_COMPLEX + len(PHI_EDGES) - 1
-TYPES = IMMUNE + 1
-
-_NEGLIGIBLE = 1e-25  # beside the immune type's 1; smaller floats are slow to compute with
 
 
-class Likelihood(NamedTuple):
-    """The chance of each ego's untagged posts, by q and type. Adopters come first."""
+def fill_contagion(
+    table: Singles,
+    audience: Audience,
+    topic: Topic,
+    feeds: Feeds,
+    boosts: Singles,
+    egos: NDArray[np.int32],
+    adopts: NDArray[np.bool_],
+) -> None:
+    """Fill the first forms of `table`, which has shape (half-lives, qs, forms, types, rows).
 
-    total: NDArray[np.float32]  # (qs, types, egos)
-    aware: NDArray[np.float32]  # (qs, types, adopters), the part in which they are aware at the end
-
-
-@kernel
-def type_likelihood(
-    looks: NDArray[np.int32], offsets: NDArray[np.int64], degree: NDArray[np.int64], adopters: int
-) -> Likelihood:
-    """Ego i's looks are `looks[offsets[i] : offsets[i + 1]]`.
-
-    Each is an episode, its stimuli and infected followees so far, and a number of untagged posts.
-    An adopter's last look is the adoption, and has none.
+    There is a row for each ego, with the chance that contagion tagged none of their posts. The
+    last egos are adopters, and each has a further row with the chance that it tagged the adopting
+    post and none before. `adopts` marks the egos who adopted within a window of a stimulus, and
+    `boosts` has each stimulus's sway and heat.
     """
-    total = np.ones((len(QS), TYPES, len(degree)), np.float32)
-    aware_at_end = np.zeros((len(QS), TYPES, adopters), np.float32)
-    aware = np.empty((len(QS), IMMUNE))
-    at_start = np.empty((len(QS), IMMUNE))  # the chance of the posts before this episode
-    unaware, converted = np.empty(IMMUNE), np.empty(IMMUNE)  # as shares of `at_start`
-    for ego in range(len(degree)):
-        aware[:], at_start[:], unaware[:] = 0.0, 1.0, 1.0
-        episode = stimuli = 0
-        for look in range(offsets[ego], offsets[ego + 1]):
-            if looks[look, 0] != episode:
-                _lapse(aware, at_start, unaware)
-                episode, stimuli = looks[look, 0], 0
-            share = looks[look, 2] / max(degree[ego], 1)
-            _convince(unaware, converted, looks[look, 1] - stimuli, share)
-            stimuli = looks[look, 1]
-            for level in range(len(QS)):
-                silent = (1 - QS[level]) ** looks[look, 3]
-                for kind in range(IMMUNE):
-                    chance = (aware[level, kind] + at_start[level, kind] * converted[kind]) * silent
-                    aware[level, kind] = chance if chance > _NEGLIGIBLE else 0.0
-        for level in range(len(QS)):
-            for kind in range(IMMUNE):
-                chance = aware[level, kind] + at_start[level, kind] * unaware[kind]
-                total[level, kind, ego] = chance if chance > _NEGLIGIBLE else 0.0
-                if ego < adopters:
-                    aware_at_end[level, kind, ego] = aware[level, kind]
-    return Likelihood(total, aware_at_end)
+    lives, qs, forms, _, rows = table.shape
+    block = np.empty((2, _BLOCK, lives, qs, len(FORMS) * TYPES), np.float32)
+    scratch = np.empty((lives + 1, len(FORMS) * TYPES), np.float32)
+    cells = table.reshape(lives * qs, forms * TYPES, rows)
+    _fill(cells, audience.post_time, topic, feeds, boosts, egos, adopts, RULES, block, scratch)
+
+
+def chances_to_convince(sources: int, degree: int) -> Singles:
+    """The chance that a fresh post by the n-th source convinces, with shape (n, forms, types)."""
+    chances = np.empty((sources, len(FORMS) * TYPES), np.float32)
+    for number in range(sources):
+        _convincing(chances[number], RULES, number + 1, degree, True, 1.0, 1.0)
+    return np.minimum(chances, 1).reshape(sources, len(FORMS), TYPES)
 
 
 @kernel
-def _convince(
-    unaware: NDArray[np.float64], converted: NDArray[np.float64], stimuli: int, share: float
+def _fill(
+    table: Singles,
+    own_time: NDArray[np.int64],
+    topic: Topic,
+    feeds: Feeds,
+    boosts: Singles,
+    egos: NDArray[np.int32],
+    adopts: NDArray[np.bool_],
+    rules: Rules,
+    block: Singles,
+    scratch: Singles,
 ) -> None:
-    """Lower `unaware` for new stimuli and the infected share. `converted` gets the fall."""
-    for kind in range(IMMUNE):
-        if kind < FIRST_COMPLEX:
-            left = unaware[kind] * (1 - BETAS[kind]) ** stimuli
+    adopters, kinds = table.shape[-1] - len(egos), block.shape[-1]
+    flat = block.reshape(2, _BLOCK, len(table), kinds)
+    for first in range(0, len(egos), _BLOCK):
+        size = min(_BLOCK, len(egos) - first)
+        plain = max(0, len(egos) - adopters - first)  # the block's egos who are no adopters
+        for place in range(size):
+            unaware, aware, row = block[0, place], block[1, place], first + place
+            _walk(
+                unaware,
+                aware,
+                scratch,
+                own_time,
+                topic,
+                feeds,
+                boosts,
+                egos[row],
+                adopts[row],
+                rules,
+            )
+        for timing in range(len(table)):
+            for kind in range(kinds):
+                for place in range(size):
+                    table[timing, kind, first + place] = flat[0, place, timing, kind]
+                for place in range(plain, size):
+                    table[timing, kind, first + place + adopters] = flat[1, place, timing, kind]
+
+
+@kernel
+def _walk(
+    unaware: Singles,
+    aware: Singles,
+    scratch: Singles,
+    own_time: NDArray[np.int64],
+    topic: Topic,
+    feeds: Feeds,
+    boosts: Singles,
+    ego: int,
+    adopts: bool,
+    rules: Rules,
+) -> None:
+    """Follow one ego through their feed, for all half-lives, qs and types at once.
+
+    `unaware` and `aware` hold the chance of the untagged posts so far and of that state. They end
+    as the ego's two rows of the table.
+    """
+    chance, unmoved = scratch[-1], scratch[:-1]
+    stop, end = feeds.stop[ego], feeds.offsets[ego + 1]
+    unaware[:], aware[:], unmoved[:] = 1, 0, 1
+    for stimulus in range(feeds.offsets[ego], end):
+        look, post = feeds.look[stimulus], feeds.post[stimulus]
+        if look >= stop + adopts:
+            break
+        if topic.post_time[post] >= topic.start:
+            sources, degree = feeds.sources[stimulus], feeds.degree[stimulus]
+            sway, heat = float(boosts[0, stimulus]), float(boosts[1, stimulus])
+            _convincing(chance, rules, sources, degree, feeds.is_new[stimulus], sway, heat)
+            age = own_time[look] - topic.post_time[post]
+            for life in range(len(unmoved)):
+                weight = np.float32(1 / (1 + age / rules.half_lives[life]))
+                for kind in range(len(chance)):
+                    left = unmoved[life, kind] * (np.float32(1) - weight * chance[kind])
+                    unmoved[life, kind] = left if left > FLOOR else FLOOR
+        goes_on = stimulus + 1 < end
+        lapses = goes_on and feeds.stimuli[stimulus + 1] == 1
+        until = min(feeds.look[stimulus + 1] if goes_on else stop, feeds.lapse[stimulus])
+        if until > look or lapses or not goes_on:
+            _answer(unaware, aware, unmoved, rules.qs, min(until, stop) - look)
+        if lapses:
+            _leave_episode(unaware, aware, rules.qs, False)
+    _leave_episode(unaware, aware, rules.qs, adopts)
+
+
+@kernel
+def _convincing(
+    chance: Singles, rules: Rules, sources: int, degree: int, is_new: bool, sway: float, heat: float
+) -> None:
+    """Set each type's chance of being convinced by a fresh stimulus. It may exceed 1."""
+    log_sources, log_degree = np.log(sources), np.log(rules.usual_degree / degree)
+    for form in range(len(rules.edges)):
+        first = form * TYPES
+        if is_new and rules.edges[form, 0]:
+            step = np.float32(1 / degree if rules.degree_power[form] else 1)
+            reached, before = np.float32(sources) * step, np.float32(sources - 1) * step
+            for kind in range(TYPES):
+                high, low = rules.edges[form, kind], rules.edges[form, kind + 1]
+                left = max(high - max(before, low), FLOOR)
+                chance[first + kind] = 1 - max(high - max(reached, low), np.float32(0)) / left
         else:
-            low, high = PHI_EDGES[kind - FIRST_COMPLEX], PHI_EDGES[kind - FIRST_COMPLEX + 1]
-            left = min((high - share) / (high - low), 1.0)
-        left = left if left > _NEGLIGIBLE else 0.0
-        converted[kind] = unaware[kind] - left
-        unaware[kind] = left
+            power = rules.source_power[form] * log_sources + rules.degree_power[form] * log_degree
+            dose = np.float32(0)
+            if is_new or rules.repeats_count[form]:
+                dose = np.float32(sway * np.exp(power) * (heat if rules.by_heat[form] else 1))
+            for kind in range(TYPES):
+                chance[first + kind] = dose * rules.betas[kind]
 
 
 @kernel
-def _lapse(
-    aware: NDArray[np.float64], at_start: NDArray[np.float64], unaware: NDArray[np.float64]
+def _answer(
+    unaware: Singles, aware: Singles, unmoved: Singles, qs: NDArray[np.float64], posts: int
 ) -> None:
-    for level in range(len(QS)):
-        for kind in range(IMMUNE):
-            chance = aware[level, kind] + at_start[level, kind] * unaware[kind]
-            at_start[level, kind] = chance if chance > _NEGLIGIBLE else 0.0
-            aware[level, kind] = 0.0
-    unaware[:] = 1.0
+    """Let the stimuli since the last post convince, and then so many untagged posts pass."""
+    for level in range(len(qs)):
+        silent = np.float32(max((1 - qs[level]) ** posts, FLOOR))
+        for life in range(len(unmoved)):
+            for kind in range(unmoved.shape[1]):
+                before = unaware[life, level, kind]
+                after = before * unmoved[life, kind]
+                waiting = (aware[life, level, kind] + (before - after)) * silent
+                unaware[life, level, kind] = after if after > FLOOR else FLOOR
+                aware[life, level, kind] = waiting if waiting > FLOOR else FLOOR
+    unmoved[:] = 1
+
+
+@kernel
+def _leave_episode(unaware: Singles, aware: Singles, qs: NDArray[np.float64], posts: bool) -> None:
+    """Make everyone unaware, but for those who show it in one last post, if there is one."""
+    for level in range(len(qs)):
+        q = np.float32(qs[level] * posts)
+        for life in range(len(aware)):
+            for kind in range(aware.shape[2]):
+                shown = q * aware[life, level, kind]
+                unaware[life, level, kind] += aware[life, level, kind] - shown
+                aware[life, level, kind] = shown

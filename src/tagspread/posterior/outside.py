@@ -1,192 +1,211 @@
-"""The chances that the world outside the observed network had to make each ego adopt.
+"""The causes outside the observed follows that could have made each ego adopt.
 
-It acts in two ways. Any *post* may carry the tag unprompted. And *news* may reach an ego between
-posts, to show in the next: those who post seldom then adopt at their first opportunity, just as
-they would after a followee's stimulus. Without this second way, news passes for contagion.
+The outside hazard of a post is a sum over many possible *causes*, nearly all of which are idle.
+A cause has a rate and gives each post a dose. Causes come in *families*, of three kinds:
 
-Each way has a hazard for each period, times one factor for each trait of the ego or the moment.
-What a trait explains is not put down to contagion, so the traits are the usual confounders.
+- A *spell* gives the same dose to every post of one crowd in one stretch of time.
+- *News* reaches one crowd at one moment, and shows in each member's next post.
+- *The crowd* gives a dose for each recent post on the topic in the ego's crowd, followed or not.
+
+The rates are integrated out, so only the causes that could explain some adoption are listed.
 """
 
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tagspread.posterior.audience import Audience, Topic
-from tagspread.posterior.history import CONTROL_GAP, CONTROL_POST, History
+from tagspread.posterior.audience import Audience, offsets_of, owners
+from tagspread.posterior.crowds import TICK, Integers, Ledger, Partition, keyed, waits_of
+from tagspread.posterior.feeds import Feeds
+from tagspread.posterior.responses import Floats, fading
+from tagspread.posterior.topic import Topic
 from tagspread.terms import DAY, HOUR, MINUTE
 
-_MOST_PERIODS = 160
-# News runs on a clock that ticks at each adoption. Its periods end at these shares of the ticks.
-_NEWS_EDGES = np.array([0, 1e-9, 1 / 80, 1 / 40, *np.arange(1, 21) / 20])
-_PHASES = 8  # stretches of the topic's life in which a community may run ahead or behind
-_FEWEST_CONTROLS = 50  # in each period
-_CONTROLS_PER_ADOPTER = 10
-_GAP_EDGES = MINUTE * 4 ** np.arange(1, 8)
-_QUANTILES = np.arange(1, 5) / 5
-_NO_ADOPTION = 2**31
+# The lengths of spells, and the times between moments of news. Each is about four times the last.
+_LENGTHS = (
+    np.array([MINUTE, 5 * MINUTE, 20 * MINUTE, 90 * MINUTE, 6 * HOUR, *DAY * 4 ** np.arange(6)])
+    // TICK
+)
+_FEWEST_POSTS = 4  # in the average spell of a family; a shorter one could explain only one adoption
+# News comes at most this far apart, in mean waits between an ego's posts: for all, and for a crowd.
+_NEWS_SPACING = 0.5, 2.0
+# The crowd's posts fade in steps that begin at these ages, by the three quickest half-lives.
+_CROWD_AGES = np.array([0, 3, 10, 30, 90, 300, 900, 2700]) * MINUTE // TICK
+_CROWD_HALF_LIVES = 3
 
 
-class Chances(NamedTuple):
-    """Each adoption's chances, its own post last, then a sample of those that came to nothing."""
+class Causes(NamedTuple):
+    """The outside causes that could explain the adoptions.
 
-    offsets: NDArray[np.int64]  # adoption a has the chances offsets[a] to offsets[a + 1]
-    period: NDArray[np.uint32]  # the periods of posts, then those of news
-    periods: int
-    post_periods: int
-    size: NDArray[np.float64]  # in posts or whole periods of news, with those that it stands for
-    unsampled: NDArray[np.float64]  # the share of the chances like it that were passed over
-    classes: NDArray[np.uint32]  # (traits, chances), numbered from 0 within each trait
-    class_counts: NDArray[np.int64]
+    A rate is measured in the adoptions that it is expected to bring, so a dose is the adopting
+    post's share of that of all posts at risk. Causes that could explain several adoptions are
+    listed twice: adoption by adoption, and cause by cause.
+    """
 
-
-class Periods(NamedTuple):
-    """The periods of the hazard per post. Each includes its end, and the last has none."""
-
-    ends: NDArray[np.int64]
-    posts_at_risk: NDArray[np.int64]  # untagged, by egos yet to adopt
-    sampled: NDArray[np.int64]  # positions among all those posts
-    stride: NDArray[np.float64]  # the posts that a sampled one stands for
+    offsets: NDArray[np.uint32]  # (adoptions + 1,)
+    cause: NDArray[np.uint32]
+    dose: NDArray[np.float32]
+    cause_offsets: NDArray[np.uint32]  # (causes + 1,)
+    adoption: NDArray[np.uint32]
+    cause_dose: NDArray[np.float32]
+    family: NDArray[np.uint32]  # (causes,)
+    reach: NDArray[np.float32]  # (causes,): the cause's share of its family's prior
+    lone: NDArray[np.float32]  # (adoptions, families): reach times dose of all other causes
 
 
-class _Rows(NamedTuple):
+class Doses(NamedTuple):
+    """Each pair of an adoption and a cause that could explain it, and then each cause."""
+
     adoption: NDArray[Any]
-    period: NDArray[Any]
-    size: NDArray[Any]
-    stride: NDArray[Any]
-    ego: NDArray[Any]
-    time: NDArray[Any]
-    silence: NDArray[Any]  # the class of the time since the ego's last post, or -1 for news
+    cause: NDArray[Any]
+    dose: NDArray[Any]
+    family: NDArray[Any]
+    reach: NDArray[Any]
 
 
-def period_ends(adopted_at: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The hazard may change after any adoption, so periods are short just where much happens."""
-    stride = -(-len(adopted_at) // _MOST_PERIODS)
-    return np.unique(adopted_at[::-stride])
+class _Family(NamedTuple):
+    adoption: NDArray[Any]  # for each pair of an adoption and a cause
+    cause: NDArray[Any]
+    dose: NDArray[Any]
+    passed: NDArray[Any]  # for each cause, the dose of the untagged posts at risk
+    reach: NDArray[Any]
 
 
-def sample_evenly(
-    counts: NDArray[np.int64], adopters: int, rng: np.random.Generator
-) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """Positions among the items of consecutive periods, and each period's stride."""
-    wanted = max(_FEWEST_CONTROLS, _CONTROLS_PER_ADOPTER * adopters // len(counts))
-    taken = np.minimum(counts, wanted)
-    stride = counts / np.maximum(taken, 1)
-    period = np.repeat(np.arange(len(counts)), taken)
-    step = np.arange(len(period)) - (taken.cumsum() - taken)[period]
-    within = (step + rng.random(len(counts))[period]) * stride[period]
-    return (counts.cumsum() - counts)[period] + within.astype(np.int64), stride
+class RiskSet:
+    """One partition's posts by egos who had not yet adopted, in the topic's span. Times are ticks."""
+
+    def __init__(self, audience: Audience, topic: Topic, feeds: Feeds, partition: Partition):
+        self.partition = partition
+        self.start, self.end = topic.start // TICK, topic.end // TICK + 1
+        # An ego's first post after the end is taken out too, since its wait began before the end.
+        spent = np.minimum(feeds.beyond + 1, audience.post_offsets[1:]) - feeds.stop
+        ego, post = ranges(feeds.stop, spent)
+        waits = waits_of(audience, ego, post, topic.window)
+        self._spent = Ledger.of(partition.crowd[ego], *waits)
+
+    def posts(self, crowd: NDArray[Any], edges: Integers) -> tuple[Integers, Integers]:
+        """The posts at risk between the edges, which run down, and all the posts there."""
+        edges = edges.clip(self.start, self.end)
+        made = self.partition.ledger.posts(crowd, edges)
+        return made - self._spent.posts(crowd, edges), made
+
+    def waits(self, crowd: NDArray[Any], tick: Integers) -> Integers:
+        """The posts at risk that were their author's first after that moment."""
+        return self.partition.ledger.waits(crowd, tick) - self._spent.waits(crowd, tick)
 
 
-def outside_chances(
-    audience: Audience,
-    topic: Topic,
-    history: History,
-    periods: Periods,
-    members: NDArray[np.bool_],
-    counted: NDArray[np.intp],
-    rng: np.random.Generator,
-) -> Chances:
-    """The chances of the `counted` adoptions, in that order, and those that `members` let pass."""
-    post_periods = len(periods.ends) + 1
-    news = _news_rows(audience, topic, history, members, counted, rng)
-    news = news._replace(period=news.period + post_periods)
-    kept = members[audience.post_ego[history.controls[:, CONTROL_POST]]]
-    posts = _post_rows(
-        audience, topic, history._replace(controls=history.controls[kept]), periods, counted
-    )
-    order = np.argsort(np.append(news.adoption, posts.adoption), kind="stable")
-    rows = _Rows(*(np.append(*pair)[order] for pair in zip(news, posts, strict=True)))
-    classes = [np.unique(trait, return_inverse=True)[1] for trait in _traits(audience, topic, rows)]
-    return Chances(
-        offsets=np.searchsorted(rows.adoption, np.arange(len(counted) + 1)),
-        period=rows.period.astype(np.uint32),
-        periods=max(int(rows.period.max()), post_periods) + 1,
-        post_periods=post_periods,
-        size=rows.size * rows.stride,
-        unsampled=1 - 1 / rows.stride,
-        classes=np.array(classes, np.uint32),
-        class_counts=np.max(classes, axis=1) + 1,
-    )
+class _Adoptions(NamedTuple):
+    crowd: NDArray[np.int32]
+    posted: Integers
+    waiting_since: Integers
 
 
-def _post_rows(
-    audience: Audience, topic: Topic, history: History, periods: Periods, counted: NDArray[np.intp]
-) -> _Rows:
-    controls, adopters = history.controls[:, CONTROL_POST], topic.adopter[counted]
-    time = np.append(topic.adopted_at[counted], audience.post_time[controls])
-    waited = topic.adopted_at[counted] - history.exposure.last_post_at[adopters]
-    period = np.searchsorted(periods.ends, time)
-    return _Rows(
-        adoption=np.append(np.arange(len(counted)), np.full(len(controls), _NO_ADOPTION)),
-        period=period,
-        size=np.ones(len(time)),
-        stride=np.append(np.ones(len(counted)), periods.stride[period[len(counted) :]]),
-        ego=np.append(adopters, audience.post_ego[controls]),
-        time=time,
-        silence=np.searchsorted(_GAP_EDGES, np.append(waited, history.controls[:, CONTROL_GAP])),
-    )
+def ranges(first: Integers, counts: Integers) -> tuple[NDArray[np.int32], Integers]:
+    """All of several ranges of numbers, end to end, each after the number of its range."""
+    offsets = np.append(0, counts.cumsum())
+    owner = owners(offsets)
+    return owner, np.arange(len(owner)) + (first - offsets[:-1])[owner]
 
 
-def _news_rows(
-    audience: Audience,
-    topic: Topic,
-    history: History,
-    members: NDArray[np.bool_],
-    counted: NDArray[np.intp],
-    rng: np.random.Generator,
-) -> _Rows:
-    """An ego had not heard by their last untagged post. An adopter may have heard since."""
-    edges = np.unique(np.ceil(_NEWS_EDGES * len(topic.adopter))).astype(np.intp)
-    unheard_until = np.searchsorted(topic.adopted_at, history.exposure.last_post_at)
-    heard_by = np.searchsorted(topic.adopted_at, topic.adopted_at[counted])
-    open_to = _elapsed(heard_by, edges) - _elapsed(unheard_until[topic.adopter[counted]], edges)
-    adoption, adoption_period = np.nonzero(open_to > 0)
+def outside_doses(
+    audience: Audience, topic: Topic, feeds: Feeds, partitions: Sequence[Partition]
+) -> Doses:
+    """The causes of all the topic's adoptions. The first partition has everyone in one crowd."""
+    waits = waits_of(audience, topic.adopter, feeds.stop[topic.adopter], topic.window)
+    families = []
+    for partition in partitions:
+        risk = RiskSet(audience, topic, feeds, partition)
+        adoptions = _Adoptions(partition.crowd[topic.adopter], *waits)
+        if not families:
+            _, [[posts]] = risk.posts(np.zeros(1), np.array([[risk.start], [risk.end]]))
+        families += [
+            *_spells(risk, adoptions, posts),
+            _news(risk, adoptions, posts),
+            *_crowd(risk, adoptions, topic),
+        ]
+    return _joined(families)
 
-    egos = np.flatnonzero(members)
-    egos = egos[np.lexsort(audience.communities[::-1, egos])]  # so that each community is sampled
-    passed = _elapsed(unheard_until[egos], edges)
-    control_period, control = np.nonzero(passed.T)
-    counts = np.bincount(control_period, minlength=len(edges) - 1)
-    sampled, stride = sample_evenly(counts, len(counted), rng)
-    control, control_period = control[sampled], control_period[sampled]
 
-    period = np.append(adoption_period, control_period)
-    return _Rows(
-        adoption=np.append(adoption, np.full(len(control), _NO_ADOPTION)),
-        period=period,
-        size=np.append(open_to[adoption, adoption_period], passed[control, control_period]),
-        stride=np.append(np.ones(len(adoption)), stride[control_period]),
-        ego=np.append(topic.adopter[counted][adoption], egos[control]),
-        time=topic.adopted_at[edges[period]],
-        silence=np.full(len(period), -1),
+def _spells(risk: RiskSet, adoptions: _Adoptions, posts: int) -> Iterator[_Family]:
+    span, count = risk.end - risk.start, len(adoptions.crowd)
+    shortest = _FEWEST_POSTS * len(risk.partition.sizes) * span / posts
+    for length in [*_LENGTHS[(shortest <= _LENGTHS) & (span > _LENGTHS)], None]:
+        opens = adoptions.posted // length * length if length else np.full(count, risk.start)
+        _, first, cause = np.unique(keyed(adoptions.crowd, opens), True, True)
+        edges = opens[first] + np.array([[0], [length or span]])
+        [passed], [made] = risk.posts(adoptions.crowd[first], edges)
+        yield _Family(np.arange(count), cause, np.ones(count), passed, made / posts)
+
+
+def _news(risk: RiskSet, adoptions: _Adoptions, posts: int) -> _Family:
+    sizes, span = risk.partition.sizes, risk.end - risk.start
+    wanted = _NEWS_SPACING[len(sizes) > 1] * sizes.sum() * span / posts
+    spacing = _LENGTHS[max(_LENGTHS.searchsorted(min(wanted, span), "right") - 1, 0)]
+    # Moment m is the last tick before m spacings, so that a post on the hour can show its news.
+    earliest = np.maximum(adoptions.waiting_since // spacing + 1, risk.start // spacing)
+    adoption, moment = ranges(earliest, adoptions.posted // spacing + 1 - earliest)
+    crowd, tick = adoptions.crowd[adoption], moment * spacing - 1
+    _, first, cause = np.unique(keyed(crowd, tick), True, True)
+    reach = sizes[crowd[first]] / sizes.sum() / (span / spacing + 1)
+    return _Family(
+        adoption, cause, np.ones(len(cause)), risk.waits(crowd[first], tick[first]), reach
     )
 
 
-def _elapsed(ticks: NDArray[np.intp], edges: NDArray[np.intp]) -> NDArray[np.float64]:
-    """The share of each period of news that has passed, shape (ticks, periods)."""
-    shares: NDArray[np.float64] = (ticks[:, None] - edges[:-1]) / np.diff(edges)
-    return shares.clip(0, 1)
+def _crowd(risk: RiskSet, adoptions: _Adoptions, topic: Topic) -> Iterator[_Family]:
+    """Doses are per head of the crowd, so that they stand for how much it talks of the topic."""
+    crowd, posted = risk.partition.crowd[topic.post_account], topic.post_time // TICK
+    order = np.argsort(keyed(crowd, posted))
+    crowd, posted = crowd[order], posted[order]
+    talk, per_head = Ledger(keyed(crowd, posted), posted[:0]), 1 / risk.partition.sizes
+    ages = np.append(_CROWD_AGES[topic.window // TICK > _CROWD_AGES], topic.window // TICK)
+    weights = fading(TICK * (0.6 * ages[:-1] + 0.4 * ages[1:]))[:, :_CROWD_HALF_LIVES].T
+    doses = weights[:, ::-1] @ talk.posts(adoptions.crowd, adoptions.posted - ages[::-1, None])
+    passed = weights @ (risk.posts(crowd, posted + 1 + ages[:, None])[0] @ per_head[crowd])
+    since_last = talk.posts(adoptions.crowd, np.array([adoptions.waiting_since, adoptions.posted]))
+    passed_since_last = risk.waits(crowd, posted) @ per_head[crowd]
+    for dose, total in zip([*doses, *since_last], [*passed, passed_since_last], strict=True):
+        adoption = np.flatnonzero(dose)
+        dose_per_head: Floats = (dose * per_head[adoptions.crowd])[adoption]
+        yield _Family(adoption, 0 * adoption, dose_per_head, np.array([total]), np.ones(1))
 
 
-def _traits(audience: Audience, topic: Topic, rows: _Rows) -> list[NDArray[Any]]:
-    is_news = rows.silence < 0
-    phase = np.searchsorted(topic.adopted_at, rows.time) * _PHASES // (len(topic.adopter) + 1)
-    other_topics = audience.topics - np.bincount(topic.adopter, minlength=len(audience.topics))
-    communities = audience.communities[:, rows.ego]
-    return [
-        is_news,  # lets each hazard lie between the sampler's levels
-        np.where(is_news, -1, rows.time // DAY % 7),  # weekday
-        np.where(is_news, -1, rows.time // (3 * HOUR) % 8),  # time of day
-        rows.silence,
-        rows.ego,  # some egos care for the topic and most do not
-        _quantile(audience.posts)[rows.ego] * 2 + is_news,
-        _quantile(other_topics / np.maximum(audience.posts, 1))[rows.ego],  # readiness to tag
-        *communities,
-        *(communities * _PHASES + phase),
-    ]
+def _joined(families: list[_Family]) -> Doses:
+    adoption, cause, dose, passed, reach = map(np.concatenate, zip(*families, strict=True))
+    counts = [len(each.passed) for each in families]
+    cause = cause + np.repeat(np.cumsum([0, *counts[:-1]]), [len(each.cause) for each in families])
+    # An adopting post is at risk until its tag comes, which is halfway through it on average.
+    at_risk = passed + np.bincount(cause, dose, len(passed)) / 2
+    return Doses(
+        adoption, cause, dose / at_risk[cause], np.repeat(range(len(counts)), counts), reach
+    )
 
 
-def _quantile(values: NDArray[Any]) -> NDArray[np.intp]:
-    return np.searchsorted(np.quantile(values, _QUANTILES), values)
+def causes_of(doses: Doses, place: NDArray[np.intp], adoptions: int, share: float) -> Causes:
+    """The causes of the adoptions that have a `place` other than -1, in the order of those places.
+
+    Their egos are taken to have made this share of all posts.
+    """
+    kept = np.flatnonzero(place[doses.adoption] >= 0)
+    adoption, cause, dose = place[doses.adoption[kept]], doses.cause[kept], doses.dose[kept] / share
+    is_shared = np.bincount(cause, minlength=len(doses.reach)) > 1
+    lone, alone = np.zeros((adoptions, doses.family[-1] + 1), np.float32), ~is_shared[cause]
+    np.add.at(
+        lone, (adoption[alone], doses.family[cause[alone]]), (dose * doses.reach[cause])[alone]
+    )
+    adoption, dose = adoption[~alone].astype(np.uint32), dose[~alone].astype(np.float32)
+    cause = (is_shared.cumsum() - 1)[cause[~alone]].astype(np.uint32)
+    by_adoption, by_cause = np.argsort(adoption, kind="stable"), np.argsort(cause, kind="stable")
+    return Causes(
+        offsets=offsets_of(adoption, adoptions).astype(np.uint32),
+        cause=cause[by_adoption],
+        dose=dose[by_adoption],
+        cause_offsets=offsets_of(cause, int(is_shared.sum())).astype(np.uint32),
+        adoption=adoption[by_cause],
+        cause_dose=dose[by_cause],
+        family=doses.family[is_shared].astype(np.uint32),
+        reach=doses.reach[is_shared].astype(np.float32),
+        lone=lone,
+    )

@@ -1,51 +1,80 @@
-"""A topic's draws, pooled over the chains and, in a very large topic, over groups of egos."""
+"""A topic's draws over all its explained adoptions, however many it has."""
+
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tagspread.posterior.audience import Audience, Topic
-from tagspread.posterior.chains import sample_posterior
-from tagspread.posterior.evidence import Observed, gather_evidence
-from tagspread.posterior.sampler import Draws
+from tagspread.posterior.chains import Budget, follow_up, sample_posterior
+from tagspread.posterior.convergence import Convergence
+from tagspread.posterior.evidence import Replay, gather_evidence
+from tagspread.posterior.prior import Prior
+from tagspread.posterior.responses import Floats
+from tagspread.posterior.topic import NO_SOURCE
+from tagspread.terms import SIMPLE
 
-# A fit takes about 10 kB an adopter, and with this many the prior no longer matters.
-MOST_ADOPTERS = 10_000
+# The chains run on at most this many adoptions, which take about 150 kB each. With so many, the
+# model's own error is larger than what more would take off the intervals.
+MOST_ADOPTERS = 2500
+_FULL_BUDGET_UP_TO = 100  # adopters; beyond that the budget falls as the root of their number
+
+
+class Pooled(NamedTuple):
+    """Arrays with a row for each adopter are in the topic's order, and NaN where unexplained."""
+
+    adoptions: Floats  # (draws, groups, 3): how many are due to each mechanism
+    parameters: Floats  # (draws, parameters)
+    causes: Floats  # (adopters, 3)
+    outside_hazard: Floats  # (adopters,)
+    convergence: Convergence
+
+    @property
+    def shares(self) -> Floats:
+        return np.asarray(self.adoptions.sum(axis=1) / self.adoptions[0].sum())
 
 
 def pooled_draws(
-    audience: Audience, topic: Topic, observed: Observed, draws: int, rng: np.random.Generator
-) -> tuple[Draws, float]:
-    """The draws, with means in place of sums, and the largest gap between the chains' shares."""
-    adopters = topic.adopter[observed.counted]
-    groups = -(-len(adopters) // MOST_ADOPTERS)
-    group_of = rng.integers(groups, size=len(audience.degree))
-    fits = []
-    for group in range(groups):
-        evidence = gather_evidence(audience, topic, observed, group_of == group, rng)
-        fits.append(sample_posterior(evidence, draws // min(groups, 3), rng))
-    sizes = np.bincount(group_of[adopters])
-    place = np.argsort(np.argsort(group_of[adopters], kind="stable"))
-    chains = [
-        Draws(
-            shares=np.average([part.shares for part in parts], axis=0, weights=sizes),
-            q=np.average([part.q for part in parts], axis=0, weights=sizes),
-            weights=np.average([part.weights for part in parts], axis=0, weights=sizes),
-            causes=np.concatenate([part.causes for part in parts])[place],
-            outside_chance=np.concatenate([part.outside_chance for part in parts])[place],
-            outside_tags=np.sum([part.outside_tags for part in parts], axis=0),
-        )
-        for parts in zip(*fits, strict=True)
-    ]
-    gap = np.ptp([chain.shares.mean(axis=0) for chain in chains], axis=0).max()
-    return _as_one(chains), float(gap)
-
-
-def _as_one(chains: list[Draws]) -> Draws:
-    count = sum(len(chain.q) for chain in chains)
-    return Draws(
-        shares=np.concatenate([chain.shares for chain in chains]),
-        q=np.concatenate([chain.q for chain in chains]),
-        weights=np.concatenate([chain.weights for chain in chains]),
-        causes=np.sum([chain.causes for chain in chains], axis=0) / count,
-        outside_chance=np.sum([chain.outside_chance for chain in chains], axis=0) / count,
-        outside_tags=np.sum([chain.outside_tags for chain in chains], axis=0) / count,
+    seen: Replay,
+    group: NDArray[np.int32],
+    prior: Prior,
+    budget: Budget,
+    rng: np.random.Generator,
+    is_decided: Callable[[Floats, float], bool],
+) -> Pooled:
+    """Fit the topic. A very large one is fitted on one even share of its adoptions, and the other
+    shares are then classified by short chains that start from that fit.
+    """
+    topic, modelled = seen.topic, seen.modelled
+    # A repost of a post from before the window has one source only, and so is simple contagion.
+    is_certain = (topic.seen_source != NO_SOURCE) & (seen.last_stimulus < 0)
+    causes = np.where(is_certain[:, None], np.arange(3) == SIMPLE, np.nan)
+    hazard = np.where(is_certain, 0, np.nan)
+    count = -(-len(modelled) // MOST_ADOPTERS)
+    first, *others = (modelled[part::count] for part in range(count))
+    most = int(budget.most * min(1, _FULL_BUDGET_UP_TO / len(first)) ** 0.5)
+    certain = is_certain.sum() * (np.arange(3) == SIMPLE)
+    draws, convergence = sample_posterior(
+        gather_evidence(seen, group, first),
+        prior,
+        budget._replace(most=most),
+        rng,
+        lambda shares, ess: is_decided(
+            (shares * len(modelled) + certain) / (len(modelled) + certain.sum()), ess
+        ),
     )
+    causes[first], hazard[first] = draws.causes, draws.outside_hazard
+    for part in others:
+        start = draws.parameters[rng.integers(len(draws.parameters))]
+        more = follow_up(gather_evidence(seen, group, part), prior, start, rng)
+        causes[part], hazard[part] = more.causes, more.outside_hazard
+    # The other adoptions add their expected numbers, and vary from draw to draw as the fitted do.
+    totals = np.zeros(draws.adoptions.shape[1:])
+    rest = np.setdiff1d(np.flatnonzero(np.isfinite(hazard)), first)
+    np.add.at(totals, group[topic.adopter[rest]], causes[rest])
+    swing = (count - 1) * (draws.adoptions - draws.adoptions.mean(axis=0))
+    varied = (totals + swing).clip(0)
+    varied *= totals.sum(axis=1, keepdims=True) / np.maximum(
+        varied.sum(axis=2, keepdims=True), 1e-9
+    )
+    return Pooled(draws.adoptions + varied, draws.parameters, causes, hazard, convergence)

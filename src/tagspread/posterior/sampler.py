@@ -1,7 +1,10 @@
 """Draws from one topic's posterior, by Markov chain Monte Carlo.
 
-Every hazard is averaged over and none is maximised. One maximised hour by hour would explain any
-adoption by itself and swallow real contagion; averaged, it bends only where the data demand it.
+A sweep has three parts. With the outside rates integrated out, it gives each adoption a cause. It
+then draws the rates, and with the causes summed out instead, moves the rates and the parameters of
+contagion by Metropolis steps. The first part finds new outside causes, and the last trades many
+adoptions at once between explanations. No rate is ever maximised: one that was would explain any
+adoption by itself, and swallow real contagion.
 
 numba recompiles a kernel only when its own file changes, so the whole chain is in this one.
 Plain loops compile several times faster than array expressions.
@@ -15,51 +18,72 @@ from numpy.typing import NDArray
 
 from tagspread.compiled import kernel
 from tagspread.posterior.evidence import Evidence
-from tagspread.posterior.outside import Chances
+from tagspread.posterior.likelihood import Singles
+from tagspread.posterior.outside import Causes
 from tagspread.posterior.prior import Prior
+from tagspread.posterior.responses import TYPES, Floats
 from tagspread.terms import COMPLEX, SIMPLE, SPONTANEOUS
 
-Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Random = np.random.Generator
+Strengths = tuple[float, float, float]  # of each kind of ego that responds
 
-_STAY, _STEP, _JUMP = range(3)
-_TRAITS_PER_SWEEP = 3
-_TINY = 1e-35
+# An ego is of one of four kinds. Two respond to their followees, each by a form that may be simple
+# or complex. The twin responds to the crowd, and the immune respond to neither.
+TWIN, IMMUNE = 2, 3
+# The parameters of these kinds are one vector, with an entry for each kind after each of these
+# names. The first five are places on their grids. The first two kinds share HALF_LIFE and Q, and the
+# twin's Q is its partition. ODDS are the logarithms of the kinds' unnormalised shares, and each
+# group has three entries of TILT, which are added to them. REPOSTED is the share of transmissions
+# that are reposts.
+HALF_LIFE, Q, FORM, CENTRE, SPREAD, ODDS, REPOSTED, TILT = 0, 3, 6, 9, 12, 15, 19, 20
+# An adoption's cause is one that it may share with others, one of these, or LONE less its family.
+CROWD, SOCIAL, LONE = -1, -2, -3
+# What a run of sweeps leaves as it is.
+NOTHING, OUTSIDE, RESPONSES = range(3)
+
+# The kinds of proposal, and the order in which a sweep makes them.
+_STRENGTH, _SHARE, _SHAPE, _TIMING, _TRANSFER, _AFRESH, _SWAP, _GROUP = range(8)
+_MOVES = (
+    *(_STRENGTH, _SHAPE, _TIMING, _TRANSFER, _AFRESH, _SHARE, _SHAPE, _TRANSFER),
+    *(_SWAP, _STRENGTH, _SHAPE, _TIMING, _TRANSFER, _GROUP, _GROUP, _GROUP),
+)
+_EXCHANGES = 12  # between outside causes, in each sweep
+_OTHER_MECHANISM = 0.25  # the share of proposed forms that are not of a kind's usual mechanism
+_IDLE = 1e-3  # an outside cause that is expected to bring fewer adoptions is left out
+_MINOR = 0.5  # a mechanism that is expected to bring fewer is not kept at a like strength
+_TINY = 1e-30
 
 
 class State(NamedTuple):
-    """Where a chain is. `sweep` updates it in place."""
+    """Where a chain is. `run_chain` updates it in place."""
 
-    q_level: NDArray[np.int64]  # (1,), on the prior's grid
-    log_beta: Floats  # its centre and spread
-    weights: Floats  # of the simple family, each bin of φ, and the immune
-    level: NDArray[np.int64]  # (periods,), of the outside hazard
-    moves: Floats  # (2, 3): for posts and for news, the chances that it stays, steps or jumps
-    variance: Floats  # (traits,), of the factors
-    factors: Floats  # (traits, classes)
-    hazard: Floats  # (chances,), the level times the factors
-    survived: Floats  # (chances,), how much of each passed before any tag came of it
-    fired: NDArray[np.int64]  # (adoptions,), the chance that brought the tag, or -1
+    parameters: Floats
+    cause: Integers  # of each adoption
+    concentration: Singles  # of each family of outside causes
 
 
 class Draws(NamedTuple):
-    """Arrays over adoptions and periods are sums over the draws."""
+    """Arrays with a row for each adoption are sums over the draws."""
 
-    shares: Floats  # (draws, 3), of the mechanisms among the adoptions
-    q: Floats  # (draws,)
-    weights: Floats  # (draws, types)
-    causes: Floats  # (adoptions, 3), the probability of each mechanism
-    outside_chance: Floats  # (adoptions,), that the outside would tag the adopting post
-    outside_tags: Floats  # (periods of posts,), expected
+    adoptions: NDArray[np.int32]  # (draws, groups, 3): how many are due to each mechanism
+    parameters: Floats  # (draws, parameters)
+    causes: Floats  # (adoptions, 3): the probability of each mechanism
+    outside_hazard: Floats  # (adoptions,), of the adopting post
+    fit: Floats  # (draws,): the log-likelihood
 
 
-class _Fit(NamedTuple):
-    """Each ego's likelihood under the current weights, and room for it under proposed ones."""
+class Work(NamedTuple):
+    """Room for what follows from the state."""
 
-    current: Floats
-    proposed: Floats
-    log_likelihood: Floats  # (1,)
-    adopters: int
-    holdout_weight: float
+    mixed: Singles  # (7, rows): each row's chance by kind, the same as proposed, and a spare
+    shares: Floats  # (groups, kinds)
+    odds: Floats  # (adoptions, 3): the hazard of simple and complex contagion and of the crowd
+    lone: Floats  # (adoptions,): the outside hazard from causes that no other adoption shares
+    hazard: Floats  # (2, adoptions): the whole outside hazard, now and as proposed
+    weight: Floats  # (causes,): a cause's rate, or what stands for it when it is integrated out
+    shapes: Floats  # (1,): the sum of the prior shapes of the causes that are not idle
+    active: Integers  # the causes that are not idle come first
 
 
 @kernel
@@ -67,500 +91,613 @@ def run_chain(
     evidence: Evidence,
     prior: Prior,
     state: State,
-    sweeps: int,
-    hold_outside: bool,
+    work: Work,
+    hold: int,
+    powers: Floats,
     kept: Draws,
-    rng: np.random.Generator,
+    rng: Random,
 ) -> None:
-    """Advance the chain, and add its last sweeps to `kept`, as many as that has room for."""
-    chances, traits = evidence.outside, len(state.variance)
-    chance = _outside_chance(chances, state)
-    for sweep in range(sweeps):
-        _draw_contagion(evidence, prior, state, chance, rng)
-        weights = _type_weights(prior, state)
-        q = prior.qs[state.q_level[0]]
-        causes = _causes(evidence, prior, state.q_level[0], weights, chance)
-        _draw_firings(chances, state, causes, q, chance, rng)
-        draw = sweep - sweeps + len(kept.q)
-        if draw >= 0:
-            kept.q[draw] = q
-            _add(kept.weights[draw], weights, 1.0)
-            _keep(kept, draw, chances, state, causes, chance, rng)
-        if not hold_outside:
-            _draw_levels(chances, prior, state, rng)
-            for turn in range(sweep * _TRAITS_PER_SWEEP, (sweep + 1) * _TRAITS_PER_SWEEP):
-                _draw_factors(chances, prior, state, turn % traits, rng)
-            chance = _outside_chance(chances, state)
-
-
-# Causes
-
-
-@kernel
-def _outside_chance(chances: Chances, state: State) -> Floats:
-    chance = np.zeros(len(state.fired))
-    for adoption in range(len(chance)):
-        hazard = 0.0
-        for row in range(chances.offsets[adoption], chances.offsets[adoption + 1]):
-            hazard += state.hazard[row] * chances.size[row]
-        chance[adoption] = -math.expm1(-hazard)
-    return chance
-
-
-@kernel
-def _causes(
-    evidence: Evidence, prior: Prior, q_level: int, weights: Floats, chance: Floats
-) -> Floats:
-    """Each adoption's probability of each mechanism given the parameters, shape (3, adoptions)."""
-    total, aware = evidence.likelihood.total[q_level], evidence.likelihood.aware[q_level]
-    causes, exposed, q = np.zeros((3, len(chance))), aware.shape[1], prior.qs[q_level]
-    for kind in range(len(weights)):
-        social = causes[SIMPLE if kind < len(prior.log_betas) else COMPLEX]
-        unaware, weight = causes[SPONTANEOUS], weights[kind]
-        for ego in range(exposed):
-            social[ego] += weight * aware[kind, ego]
-            unaware[ego] += weight * (total[kind, ego] - aware[kind, ego])
-    for ego in range(len(chance)):
-        tagged = q + (1 - q) * chance[ego]
-        simple, complex_ = causes[SIMPLE, ego] * tagged, causes[COMPLEX, ego] * tagged
-        spontaneous = causes[SPONTANEOUS, ego] * chance[ego] + _TINY
-        whole = simple + complex_ + spontaneous
-        causes[SIMPLE, ego], causes[COMPLEX, ego] = simple / whole, complex_ / whole
-        causes[SPONTANEOUS, ego] = spontaneous / whole
-    return causes
-
-
-@kernel
-def _draw_firings(
-    chances: Chances,
-    state: State,
-    causes: Floats,
-    q: float,
-    chance: Floats,
-    rng: np.random.Generator,
-) -> None:
-    """Decide which tags came from outside, and at which of the adoption's chances."""
-    for adoption in range(len(chance)):
-        by_q = (1 - causes[SPONTANEOUS, adoption]) * q / (q + (1 - q) * chance[adoption])
-        waiting = rng.random() >= by_q
-        left = -math.log1p(-rng.random() * chance[adoption]) if waiting else 0.0
-        state.fired[adoption], last = -1, chances.offsets[adoption + 1] - 1
-        for row in range(chances.offsets[adoption], last + 1):
-            hazard = state.hazard[row] * chances.size[row]
-            state.survived[row] = chances.size[row]
-            if not waiting:
-                state.survived[row] = 0.0
-            elif left < hazard or row == last:
-                state.survived[row] = left / state.hazard[row]
-                state.fired[adoption], waiting = row, False
-            left -= hazard
+    """Make a sweep for each of `powers`, to which the likelihood of the responses is raised."""
+    causes, parameters = evidence.outside, state.parameters
+    for kind in range(IMMUNE):
+        _mix(work.mixed[kind], evidence.likelihood, prior.type_weights, parameters, kind)
+    _set_odds(evidence, prior, parameters, work)
+    active = 0
+    for draw, power in enumerate(powers):
+        if hold != OUTSIDE:
+            _draw_concentrations(causes, prior, state, work, rng)
+            _draw_causes(causes, state, work, True, rng)
+            active = _draw_rates(causes, state, work, rng)
+            _draw_reposted(evidence, prior, state, rng)
+        if hold != RESPONSES:
+            kept.fit[draw] = _move_responses(evidence, prior, parameters, work, active, power, rng)
+        _set_odds(evidence, prior, parameters, work)
+        if hold != OUTSIDE:
+            _exchange_rates(causes, state.concentration, work, active, rng)
+            _draw_causes(causes, state, work, False, rng)
+            _keep(kept, draw, evidence.group, state, work, rng)
 
 
 @kernel
 def _keep(
-    kept: Draws,
-    draw: int,
-    chances: Chances,
-    state: State,
-    causes: Floats,
-    chance: Floats,
-    rng: np.random.Generator,
+    kept: Draws, draw: int, groups: NDArray[np.int32], state: State, work: Work, rng: Random
 ) -> None:
-    for adoption in range(len(chance)):
-        pick = rng.random() - causes[SIMPLE, adoption]
-        social = SIMPLE if pick < 0 else COMPLEX
-        kept.shares[draw, social if pick < causes[COMPLEX, adoption] else SPONTANEOUS] += 1
-        for mechanism in range(3):
-            kept.causes[adoption, mechanism] += causes[mechanism, adoption]
-        kept.outside_chance[adoption] += chance[adoption]
-        own_post = chances.offsets[adoption + 1] - 1
-        if 0 <= state.fired[adoption] < own_post:  # news, which showed in this post
-            kept.outside_tags[chances.period[own_post]] += 1
-    for mechanism in range(3):
-        kept.shares[draw, mechanism] /= len(chance)
-    for row, period in enumerate(chances.period):
-        if period < chances.post_periods:
-            kept.outside_tags[period] += state.hazard[row] * state.survived[row]
+    _copy(kept.parameters[draw], state.parameters)
+    for adoption, group in enumerate(groups):
+        simple, complex_ = work.odds[adoption, SIMPLE], work.odds[adoption, COMPLEX]
+        hazard, mechanism = work.hazard[0, adoption] + work.odds[adoption, SPONTANEOUS], SPONTANEOUS
+        if state.cause[adoption] == SOCIAL:
+            mechanism = SIMPLE if rng.random() * (simple + complex_) < simple else COMPLEX
+        kept.adoptions[draw, group, mechanism] += 1
+        scale = 1 / (simple + complex_ + hazard)
+        kept.causes[adoption, SIMPLE] += simple * scale
+        kept.causes[adoption, COMPLEX] += complex_ * scale
+        kept.causes[adoption, SPONTANEOUS] += hazard * scale
+        kept.outside_hazard[adoption] += hazard
 
 
-# Outside influence, given which chances fired
+# Outside influence
 
 
 @kernel
-def _tally(classes: NDArray[np.uint32], count: int, state: State) -> tuple[Floats, Floats]:
-    """The tags that came from outside in each class, and the number expected."""
-    fired, expected = np.zeros(count), np.zeros(count)
-    for row in state.fired:
-        if row >= 0:
-            fired[classes[row]] += 1
-    hazard, survived = state.hazard, state.survived
-    for row in range(len(classes)):
-        expected[classes[row]] += hazard[row] * survived[row]
-    return fired, expected
+def _draw_causes(causes: Causes, state: State, work: Work, collapsed: bool, rng: Random) -> None:
+    """Give each adoption a cause: given the rates, or if `collapsed`, given the other adoptions."""
+    offsets, cause, dose, weight = causes.offsets, causes.cause, causes.dose, work.weight
+    for adoption, was in enumerate(state.cause):
+        first, end = offsets[adoption], offsets[adoption + 1]
+        outside = work.hazard[0, adoption]
+        if collapsed:
+            if was >= 0:
+                weight[was] = max(weight[was] - 1, 1e-12)
+            outside = work.lone[adoption]
+            for pair in range(first, end):
+                outside += weight[cause[pair]] * dose[pair]
+        crowd = work.odds[adoption, SPONTANEOUS]
+        responses = work.odds[adoption, SIMPLE] + work.odds[adoption, COMPLEX] + crowd
+        left = rng.random() * (responses + outside) - responses
+        picked = SOCIAL if left < -crowd else CROWD
+        if 0 <= left < work.lone[adoption]:
+            for family, concentration in enumerate(state.concentration):
+                if left >= 0:
+                    left, picked = (
+                        left - concentration * causes.lone[adoption, family],
+                        LONE - family,
+                    )
+        elif left >= 0:
+            left -= work.lone[adoption]
+            for pair in range(first, end):
+                left, picked = left - weight[cause[pair]] * dose[pair], cause[pair]
+                if left < 0:
+                    break
+        state.cause[adoption] = picked
+        if collapsed and picked >= 0:
+            weight[picked] += 1
 
 
 @kernel
-def _rescale(hazard: Floats, classes: NDArray[np.uint32], change: Floats) -> None:
-    for row in range(len(classes)):
-        hazard[row] *= change[classes[row]]
-
-
-@kernel
-def _draw_levels(chances: Chances, prior: Prior, state: State, rng: np.random.Generator) -> None:
-    """Draw each way's whole path of levels at once: filter forward, then sample backward."""
-    periods = len(state.level)
-    fired, survived = _tally(chances.period, periods, state)
-    change = np.empty(periods)
-    for period in range(periods):
-        change[period] = 1 / prior.hazards[state.level[period]]
-        survived[period] *= change[period]
-    for way, (first, stop) in enumerate(
-        ((0, chances.post_periods), (chances.post_periods, periods))
-    ):
-        filtered = _filter(fired[first:stop], survived[first:stop], prior.hazards, state.moves[way])
-        _sample_path(filtered, prior, state.level[first:stop], state.moves[way], rng)
-    for period in range(periods):
-        change[period] *= prior.hazards[state.level[period]]
-    _rescale(state.hazard, chances.period, change)
-
-
-@kernel
-def _filter(fired: Floats, survived: Floats, hazards: Floats, moves: Floats) -> Floats:
-    """The probability of each level in each period, given the periods up to it."""
-    levels = len(hazards)
-    filtered, last, fit = np.zeros((len(fired), levels)), np.zeros(levels), np.zeros(levels)
-    stay, step, jump = moves[_STAY], moves[_STEP] / 2, moves[_JUMP] / levels
-    log_ratio = math.log(hazards[1] / hazards[0])
-    for period in range(len(fired)):
-        best, whole = -np.inf, 0.0
-        for level in range(levels):
-            fit[level] = fired[period] * level * log_ratio - survived[period] * hazards[level]
-            best = max(best, fit[level])
-        for level in range(levels):
-            if fit[level] > best - 25:
-                beside = last[max(level - 1, 0)] + last[min(level + 1, levels - 1)]
-                before = stay * last[level] + step * beside + jump
-                filtered[period, level] = before * math.exp(fit[level] - best)
-                whole += filtered[period, level]
-        for level in range(levels):
-            last[level] = filtered[period, level] = filtered[period, level] / whole
-    return filtered
-
-
-@kernel
-def _sample_path(
-    filtered: Floats, prior: Prior, path: NDArray[np.int64], moves: Floats, rng: np.random.Generator
+def _draw_concentrations(
+    causes: Causes, prior: Prior, state: State, work: Work, rng: Random
 ) -> None:
-    """Draw the path, and then how restless it is."""
-    levels, counts = filtered.shape[1], prior.move_counts.copy()
-    stay, step, jump = moves[_STAY], moves[_STEP] / 2, moves[_JUMP] / levels
-    level = path[-1] = _pick(filtered[-1], rng)
-    for period in range(len(path) - 2, -1, -1):
-        row, down, up = filtered[period], max(level - 1, 0), min(level + 1, levels - 1)
-        stayed, rose, fell = stay * row[level], step * row[down], step * row[up]
-        pick = rng.random() * (stayed + rose + fell + jump) - stayed
-        move = _STAY if pick < 0 else _STEP if pick < rose + fell else _JUMP
-        if move != _STAY:
-            level = _pick(row, rng) if move == _JUMP else down if pick < rose else up
-        counts[move] += 1
-        path[period] = level
-    for move in range(3):
-        counts[move] = rng.standard_gamma(counts[move]) + 1e-9
-    for move in range(3):
-        moves[move] = counts[move] / _sum(counts)
+    """Draw them by way of the Chinese restaurant's tables, and integrate the rates out."""
+    weight, concentration = work.weight, state.concentration
+    shapes = np.full(len(concentration), prior.concentration_shape)
+    for cause in state.cause:
+        if cause >= 0:
+            weight[cause] = 0
+    for cause in state.cause:
+        if cause >= 0:
+            fresh = concentration[causes.family[cause]] * causes.reach[cause]
+            shapes[causes.family[cause]] += rng.random() * (fresh + weight[cause]) <= fresh
+            weight[cause] += 1
+        elif cause <= LONE:
+            shapes[LONE - cause] += 1
+    rate = prior.concentration_rate + math.log1p(prior.largest_cause)
+    for family in range(len(shapes)):
+        concentration[family] = rng.standard_gamma(shapes[family]) / rate + 1e-12
+    for cause in range(len(weight)):
+        weight[cause] = concentration[causes.family[cause]] * causes.reach[cause]
+    for adoption, cause in enumerate(state.cause):
+        if cause >= 0:
+            weight[cause] += 1
+        even = odd = np.float32(0)
+        for family in range(0, len(concentration) - 1, 2):
+            even += concentration[family] * causes.lone[adoption, family]
+            odd += concentration[family + 1] * causes.lone[adoption, family + 1]
+        if len(concentration) % 2:
+            even += concentration[-1] * causes.lone[adoption, -1]
+        work.lone[adoption] = even + odd
 
 
 @kernel
-def _pick(probabilities: Floats, rng: np.random.Generator) -> int:
-    left, picked = rng.random(), 0
-    for index, probability in enumerate(probabilities):
-        if left >= 0 and probability > 0:
-            left, picked = left - probability, index
-    return picked
+def _draw_rates(causes: Causes, state: State, work: Work, rng: Random) -> int:
+    """Draw each cause's rate from its gamma law, and return how many are not idle.
 
-
-@kernel
-def _draw_factors(
-    chances: Chances, prior: Prior, state: State, trait: int, rng: np.random.Generator
-) -> None:
-    """Draw how much a trait matters, with its factors integrated out, and then the factors."""
-    variance = state.variance[trait]
-    proposed = prior.variances[int(rng.random() * len(prior.variances))]
-    if variance == 0 and proposed == 0:
-        return
-    factors = state.factors[trait, : chances.class_counts[trait]]
-    fired, expected = _tally(chances.classes[trait], len(factors), state)
-    noise = _sampling_variance(chances, chances.classes[trait], len(factors), state)
-    for index in range(len(factors)):
-        expected[index] /= factors[index]
-        noise[index] /= factors[index] * factors[index]
-    fit = _trait_fit(fired, expected, noise, variance)
-    if _accept(_trait_fit(fired, expected, noise, proposed) - fit, rng):
-        variance = state.variance[trait] = proposed
-    change = np.empty(len(factors))
-    for index in range(len(factors)):
-        factor = 1.0
-        if variance > 0:
-            factor = rng.standard_gamma(1 / variance + fired[index]) + 1e-9
-            factor /= 1 / variance + expected[index]
-        change[index], factors[index] = factor / factors[index], factor
-    _rescale(state.hazard, chances.classes[trait], change)
-
-
-@kernel
-def _sampling_variance(
-    chances: Chances, classes: NDArray[np.uint32], count: int, state: State
-) -> Floats:
-    """That of each class's expected tags, which are summed over a sample of its chances."""
-    variance, hazard, survived = np.zeros(count), state.hazard, state.survived
-    for row, unsampled in enumerate(chances.unsampled):
-        expected = hazard[row] * survived[row]
-        variance[classes[row]] += expected * expected * unsampled
-    return variance
-
-
-@kernel
-def _trait_fit(fired: Floats, expected: Floats, noise: Floats, variance: float) -> float:
-    """The negative binomial log-likelihood of the classes' counts, up to a constant.
-
-    Noise in `expected` looks like a real difference between classes, so its bias is taken off.
+    A gamma of shape a is one of shape a + 1 times exp(-e / a), with e exponential. For nearly all
+    causes a is tiny and the rate is idle, so one exponential clock runs through them all.
     """
-    if variance == 0:
-        return -_sum(expected)
-    shape, fit = 1 / variance, 0.0
-    for index in range(len(fired)):
-        fit -= (shape + fired[index]) * math.log(1 + expected[index] * variance)
-        rate = shape + expected[index]
-        fit -= 0.5 * noise[index] * (shape + fired[index]) / (rate * rate)
-        if fired[index] > 1:
-            fit += math.lgamma(shape + fired[index]) - math.lgamma(shape)
-            fit += fired[index] * math.log(variance)
-    return fit
-
-
-# Contagion. These steps sum over the causes, which mixes far faster than conditioning on them.
+    weight, active, clock = work.weight, 0, rng.standard_exponential()
+    depth = -math.log(_IDLE)
+    _copy(work.hazard[0], work.lone)
+    work.shapes[0] = 0
+    for cause, shape in enumerate(weight):
+        weight[cause] = 0
+        if clock >= depth * shape:
+            clock -= depth * shape
+            continue
+        rate = rng.standard_gamma(shape + 1.0) * math.exp(-clock / shape)
+        clock = rng.standard_exponential()
+        weight[cause], work.active[active] = rate, cause
+        active += 1
+        work.shapes[0] += state.concentration[causes.family[cause]] * causes.reach[cause]
+        _add_rate(work.hazard[0], causes, cause, rate)
+    return active
 
 
 @kernel
-def _draw_contagion(
-    evidence: Evidence, prior: Prior, state: State, chance: Floats, rng: np.random.Generator
+def _add_rate(hazard: Floats, causes: Causes, cause: int, rate: float) -> None:
+    for pair in range(causes.cause_offsets[cause], causes.cause_offsets[cause + 1]):
+        hazard[causes.adoption[pair]] += rate * causes.cause_dose[pair]
+
+
+@kernel
+def _exchange_rates(
+    causes: Causes, concentration: Singles, work: Work, active: int, rng: Random
 ) -> None:
-    egos, adopters = evidence.likelihood.total.shape[2], evidence.likelihood.aware.shape[2]
-    fit = _Fit(np.zeros(egos), np.zeros(egos), np.zeros(1), adopters, evidence.holdout_weight)
-    by_type = _draw_q(evidence, prior, state, chance, fit, rng)
-    simple = len(prior.log_betas)
-    # The simple family trades as one, from the row of its last type.
-    rows = by_type[simple - 1 :]
-    family = _draw_betas(by_type, prior, state, fit, rng)
-    for ego in range(egos):
-        rows[0, ego] = family[ego]
-    _draw_bins(rows, prior, state.weights, fit, rng)
-    _draw_families(rows, prior, state.weights, fit, rng)
+    """Move part of one outside cause's rate to another."""
+    weight, hazard, odds = work.weight, work.hazard[0], work.odds
+    offsets, touched, dose = causes.cause_offsets, causes.adoption, causes.cause_dose
+    for _ in range(_EXCHANGES if active > 1 else 0):
+        one, other = _cause_by_rate(work, active, rng), work.active[int(rng.random() * active)]
+        ratio = weight[one] / weight[other] * math.exp(_step(rng))
+        change = (weight[one] + weight[other]) / (1 + ratio) - weight[other]
+        if one == other or min(weight[one] - change, weight[other] + change) < _IDLE:
+            continue
+        log_ratio = 0.0
+        for cause, gain in ((other, change), (one, -change)):
+            shape = concentration[causes.family[cause]] * causes.reach[cause]
+            log_ratio += shape * math.log1p(gain / weight[cause])
+            before = after = 1.0
+            for pair in range(offsets[cause], offsets[cause + 1]):
+                adoption = touched[pair]
+                social = (
+                    odds[adoption, SIMPLE] + odds[adoption, COMPLEX] + odds[adoption, SPONTANEOUS]
+                )
+                before *= hazard[adoption] + social
+                hazard[adoption] += gain * dose[pair]
+                after *= max(hazard[adoption], 0.0) + social
+                if not 1e-150 < before < 1e150:
+                    log_ratio, before, after = log_ratio + math.log(after / before), 1.0, 1.0
+            log_ratio += math.log(after / before)
+        if log_ratio > -rng.standard_exponential():
+            weight[one] -= change
+            weight[other] += change
+        else:
+            _add_rate(hazard, causes, one, change)
+            _add_rate(hazard, causes, other, -change)
 
 
 @kernel
-def _draw_q(
+def _cause_by_rate(work: Work, active: int, rng: Random) -> int:
+    left, place = rng.random() * _total_rate(work, active), -1
+    while left >= 0 and place + 1 < active:
+        place += 1
+        left -= work.weight[work.active[place]]
+    return int(work.active[place])
+
+
+@kernel
+def _total_rate(work: Work, active: int) -> float:
+    total = 0.0
+    for place in range(active):
+        total += work.weight[work.active[place]]
+    return total
+
+
+# The responses to followees and to the crowd
+
+
+@kernel
+def _draw_reposted(evidence: Evidence, prior: Prior, state: State, rng: Random) -> None:
+    seen, own_words = prior.repost_shape, 1.0
+    for adoption, is_seen in enumerate(evidence.is_seen):
+        seen += is_seen
+        own_words += state.cause[adoption] == SOCIAL and not is_seen
+    seen = rng.standard_gamma(seen) + _TINY
+    state.parameters[REPOSTED] = seen / (seen + rng.standard_gamma(own_words))
+
+
+@kernel
+def _move_responses(
     evidence: Evidence,
     prior: Prior,
-    state: State,
-    chance: Floats,
-    fit: _Fit,
-    rng: np.random.Generator,
-) -> Floats:
-    """Returns each ego's likelihood by type under the new q, and brings `fit` up to date."""
-    weights = _type_weights(prior, state)
-    by_type = _by_type(evidence, prior, state.q_level[0], chance)
-    _add(fit.current, _mix(by_type, weights), 1.0)
-    fit.log_likelihood[0] = _log_likelihood(fit, fit.current)
-    reach = 1 if rng.random() < 0.6 else 2 + int(rng.random() * (len(prior.qs) - 2))
-    proposed = state.q_level[0] + (reach if rng.random() < 0.5 else -reach)
-    if 0 <= proposed < len(prior.qs):
-        other = _by_type(evidence, prior, proposed, chance)
-        if _move(fit, _mix(other, weights), 1.0, fit.current, -1.0, 0.0, rng):
-            state.q_level[0] = proposed
-            return other
-    return by_type
-
-
-@kernel
-def _by_type(evidence: Evidence, prior: Prior, q_level: int, chance: Floats) -> Floats:
-    total, aware = evidence.likelihood.total[q_level], evidence.likelihood.aware[q_level]
-    by_type, q = np.empty(total.shape), prior.qs[q_level]
-    for kind in range(len(total)):
-        row, total_row, aware_row = by_type[kind], total[kind], aware[kind]
-        for ego in range(len(row)):
-            row[ego] = total_row[ego]
-        for ego in range(len(aware_row)):
-            row[ego] = row[ego] * chance[ego] + aware_row[ego] * q * (1 - chance[ego])
-    return by_type
-
-
-@kernel
-def _draw_betas(
-    by_type: Floats, prior: Prior, state: State, fit: _Fit, rng: np.random.Generator
-) -> Floats:
-    """Move the centre and spread of log β. Returns each ego's likelihood if simple."""
-    family = _mix(by_type, _log_normal(prior, state.log_beta[0], state.log_beta[1]))
-    size = state.weights[0]
-    for turn in range(2):
-        centre = state.log_beta[0] + _step(rng) / 2
-        spread = state.log_beta[1] * math.exp(turn * _step(rng) / 2)
-        allowed = prior.log_beta_range[0] < centre < prior.log_beta_range[1]
-        if allowed and prior.spread_range[0] < spread < prior.spread_range[1]:
-            other = _mix(by_type, _log_normal(prior, centre, spread))
-            if _move(fit, other, size, family, -size, 0.0, rng):
-                state.log_beta[0], state.log_beta[1], family = centre, spread, other
-    return family
-
-
-@kernel
-def _draw_bins(
-    rows: Floats, prior: Prior, weights: Floats, fit: _Fit, rng: np.random.Generator
-) -> None:
-    """Trade weight between each bin of φ and the next, the simple family, or any other."""
-    shapes = prior.shapes
-    pooled_shape = prior.family_shapes[COMPLEX] - _sum(shapes[1:-1])
-    for one in range(1, len(weights) - 1):
-        pick = rng.random()
-        other = one + 1 if pick < 0.4 else 0 if pick < 0.7 else int(rng.random() * len(weights))
-        if other == one:
+    parameters: Floats,
+    work: Work,
+    active: int,
+    power: float,
+    rng: Random,
+) -> float:
+    """Make each of the sweep's proposals, and return the log-likelihood."""
+    mixed, hazard, shares, proposed = work.mixed, work.hazard, work.shares, parameters.copy()
+    likelihood, weights, tagged = evidence.likelihood, prior.type_weights, evidence.tagged
+    offsets, stands_for = evidence.block_offsets, evidence.block_weight
+    groups, is_seen, rows = evidence.group, evidence.is_seen, np.arange(IMMUNE)
+    fit = _log_likelihood(
+        parameters, mixed, rows, hazard[0], shares, offsets, stands_for, groups, is_seen
+    )
+    old, total = _strengths(parameters, tagged, weights), _total_rate(work, active)
+    for move in _MOVES:
+        if move == _GROUP and len(shares) == 1:
+            break
+        _copy(proposed, parameters)
+        log_ratio = _propose(
+            proposed, parameters, old, move, tagged, evidence.partitions, prior, rng
+        )
+        if log_ratio == -np.inf:
             continue
-        trial, log_ratio = _traded(weights, shapes, one, other, rng)
-        log_ratio += pooled_shape * math.log(_sum(trial[1:-1]) / _sum(weights[1:-1]))
-        gained, lost = trial[one] - weights[one], trial[other] - weights[other]
-        if _move(fit, rows[one], gained, rows[other], lost, log_ratio, rng):
-            weights[one], weights[other] = trial[one], trial[other]
+        # The number of reposts that contagion would bring stays as it is.
+        new = _strengths(proposed, tagged, weights)
+        proposed[REPOSTED] *= (old[0] + old[1]) / (new[0] + new[1])
+        log_ratio += prior.repost_shape * math.log(proposed[REPOSTED] / parameters[REPOSTED])
+        # Where the responses would bring more adoptions, outside causes may bring as many fewer.
+        scale, trades = (
+            1.0,
+            active > 0 and move in (_STRENGTH, _SHARE, _AFRESH) and rng.random() < 0.7,
+        )
+        if trades:
+            scale -= (sum(new) - sum(old)) * (0.6 + 1.2 * rng.random()) / total
+        if scale <= _IDLE or proposed[REPOSTED] >= 1:
+            continue
+        if trades:
+            log_ratio += (work.shapes[0] - 1) * math.log(scale) - (scale - 1) * total
+            for adoption, lone in enumerate(work.lone):
+                hazard[1, adoption] = lone + scale * (hazard[0, adoption] - lone)
+        for kind in range(IMMUNE):
+            rows[kind] = kind
+            if _differs(proposed, parameters, kind):
+                rows[kind] += IMMUNE
+                _mix(mixed[rows[kind]], likelihood, weights, proposed, kind)
+        other = _log_likelihood(
+            proposed, mixed, rows, hazard[int(trades)], shares, offsets, stands_for, groups, is_seen
+        )
+        if power * (other - fit) + log_ratio > -rng.standard_exponential():
+            fit, old, total = other, new, total * scale
+            _copy(parameters, proposed)
+            for kind in range(IMMUNE):
+                if rows[kind] != kind:
+                    _copy(mixed[kind], mixed[rows[kind]])
+            if trades:
+                _copy(hazard[0], hazard[1])
+                for place in range(active):
+                    work.weight[work.active[place]] *= scale
+    return fit - total
 
 
 @kernel
-def _draw_families(
-    rows: Floats, prior: Prior, weights: Floats, fit: _Fit, rng: np.random.Generator
-) -> None:
-    """Trade weight between the simple, the complex and the immune."""
-    bins, before = weights[1:-1], _sum(weights[1:-1])
-    sizes = np.array([weights[0], before, weights[-1]])
-    complex_row = np.zeros(rows.shape[1])
-    _add(complex_row, _mix(rows[1:], bins), 1 / before)
-    families = (rows[0], complex_row, rows[-1])
-    for turn in range(6):
-        one, other = turn % 3, (turn + 1) % 3
-        trial, log_ratio = _traded(sizes, prior.family_shapes, one, other, rng)
-        gained, lost = trial[one] - sizes[one], trial[other] - sizes[other]
-        if _move(fit, families[one], gained, families[other], lost, log_ratio, rng):
-            sizes = trial
-    weights[0], weights[-1] = sizes[0], sizes[2]
-    for index in range(len(bins)):
-        bins[index] *= sizes[COMPLEX] / before
+def _propose(
+    new: Floats,
+    old: Floats,
+    strengths: Strengths,
+    move: int,
+    tagged: Singles,
+    partitions: int,
+    prior: Prior,
+    rng: Random,
+) -> float:
+    """Change `new`. Returns the log ratio of the priors and of the proposals' densities."""
+    weights, pick, log_ratio = prior.type_weights, rng.random(), 0.0
+    one = int(IMMUNE * rng.random())
+    other = (one + 1 + int(2 * rng.random())) % IMMUNE
+    if move in (_SHAPE, _TIMING) and strengths[one] <= _MINOR < strengths[other]:
+        one = other  # which these moves leave true, so they are still reversible
+    if move == _GROUP:
+        return _propose_tilt(new, prior, rng)
+    if move == _AFRESH or (move == _TRANSFER and pick < 0.4):
+        _new_form(new, one, prior, rng)
+        new[CENTRE + one] = rng.random() * (weights.shape[1] - 1)
+        new[ODDS + one] = math.log(rng.standard_gamma(prior.kind_shapes[one]) + _TINY)
+        log_ratio = _log_odds_prior(old, prior) - _log_odds_prior(new, prior)
+    elif move == _STRENGTH or (move == _TRANSFER and pick < 0.6):
+        new[CENTRE + one] += 4 * _step(rng)
+    elif move in (_SHARE, _TRANSFER):
+        new[ODDS + one] += _step(rng)
+    elif move == _SWAP:
+        _swap(new, old, one, other, prior, rng)
+    elif move == _TIMING:
+        life = round(rng.standard_normal() * 1.2) * (pick < 0.6)
+        q = round(rng.standard_normal() * 5 ** rng.random()) * (pick > 0.4)
+        for kind in range(IMMUNE):
+            if (kind == TWIN) == (one == TWIN):
+                new[HALF_LIFE + kind], new[Q + kind] = (
+                    old[HALF_LIFE + kind] + life,
+                    old[Q + kind] + q,
+                )
+    else:
+        if pick < 0.5:
+            _new_form(new, one, prior, rng)
+        else:
+            new[SPREAD + one] += round(2 * rng.standard_normal())
+        new[ODDS + (IMMUNE if rng.random() < 0.6 else one)] += _step(rng)
+    if not _is_on_grids(new, tagged, partitions, weights):
+        return -np.inf
+    if move == _TRANSFER:
+        left = strengths[one] + strengths[other] - _strength(new, one, tagged, weights)
+        log_ratio += _match(new, other, left, old, other, tagged, weights)
+    elif move in (_SHAPE, _TIMING, _SWAP):
+        for kind in range(IMMUNE):
+            source = one + other - kind if move == _SWAP and kind in (one, other) else kind
+            if strengths[source] > _MINOR:
+                log_ratio += _match(new, kind, strengths[source], old, source, tagged, weights)
+            elif _strength(new, kind, tagged, weights) > _MINOR:
+                return -np.inf
+    return log_ratio + _log_prior(new, prior) - _log_prior(old, prior)
 
 
 @kernel
-def _traded(
-    weights: Floats, shapes: Floats, one: int, other: int, rng: np.random.Generator
-) -> tuple[Floats, float]:
-    """A step in the log ratio of two weights, and the change in their Dirichlet log prior."""
-    trial = weights.copy()
-    ratio = weights[one] / weights[other] * math.exp(_step(rng))
-    trial[other] = (weights[one] + weights[other]) / (1 + ratio)
-    trial[one] = trial[other] * ratio
-    if min(trial[one], trial[other]) < 1e-20:
-        return trial, -np.inf
-    log_ratio = shapes[one] * math.log(trial[one] / weights[one])
-    return trial, log_ratio + shapes[other] * math.log(trial[other] / weights[other])
+def _swap(new: Floats, old: Floats, one: int, other: int, prior: Prior, rng: Random) -> None:
+    """Put each of two kinds in the other's place, with a new form."""
+    for kind, source in ((one, other), (other, one)):
+        _new_form(new, kind, prior, rng)
+        for place in (CENTRE, ODDS):
+            new[place + kind] = old[place + source]
+        for place in range(TILT, len(new), IMMUNE):
+            new[place + kind] = old[place + source]
+    if TWIN in (one, other):
+        new[HALF_LIFE] = new[HALF_LIFE + 1] = old[HALF_LIFE + TWIN]
+        new[HALF_LIFE + TWIN] = old[HALF_LIFE]
 
 
 @kernel
-def _move(
-    fit: _Fit,
-    one: Floats,
-    one_change: float,
-    other: Floats,
-    other_change: float,
-    log_prior_ratio: float,
-    rng: np.random.Generator,
-) -> bool:
-    """Add multiples of two rows to the egos' likelihoods, if Metropolis's rule accepts that."""
-    current, proposed = fit.current, fit.proposed
-    for ego in range(len(current)):
-        proposed[ego] = current[ego] + other_change * other[ego] + one_change * one[ego]
-    log_likelihood = _log_likelihood(fit, proposed)
-    if not _accept(log_likelihood - fit.log_likelihood[0] + log_prior_ratio, rng):
-        return False
-    fit.log_likelihood[0] = log_likelihood
-    for ego in range(len(current)):
-        current[ego] = proposed[ego]
-    return True
+def _propose_tilt(parameters: Floats, prior: Prior, rng: Random) -> float:
+    """Switch one group's difference on or off, or move it."""
+    tilt = TILT + int(rng.random() * (len(parameters) - TILT))
+    old, log_odds = parameters[tilt], math.log(prior.tilt_chance / (1 - prior.tilt_chance))
+    if rng.random() < 0.5:
+        parameters[tilt] = 0.0 if old else prior.tilt_spread * rng.standard_normal()
+        return -log_odds if old else log_odds
+    if not old:
+        return -np.inf
+    parameters[tilt] += _step(rng)
+    return float(old**2 - parameters[tilt] ** 2) / (2 * prior.tilt_spread**2)
 
 
 @kernel
-def _log_likelihood(fit: _Fit, by_ego: Floats) -> float:
-    holdouts = _log_product(by_ego[fit.adopters :])
-    return _log_product(by_ego[: fit.adopters]) + fit.holdout_weight * holdouts
+def _new_form(parameters: Floats, kind: int, prior: Prior, rng: Random) -> None:
+    """Propose a kind's form and spread, whatever they were."""
+    first, end = prior.forms, len(prior.type_weights)
+    if kind != TWIN:
+        is_simple = (rng.random() < _OTHER_MECHANISM) == (kind == 1)
+        first, end = (0, prior.simple_forms) if is_simple else (prior.simple_forms, prior.forms)
+    parameters[FORM + kind] = first + int(rng.random() * (end - first))
+    parameters[SPREAD + kind] = int(rng.random() * prior.type_weights.shape[2])
 
 
 @kernel
-def _log_product(terms: Floats) -> float:
-    """The sum of logarithms, at the cost of one logarithm for hundreds of terms."""
-    result, product = 0.0, 1.0
-    for four in range(len(terms) // 4):
-        first = max(terms[4 * four], _TINY) * max(terms[4 * four + 1], _TINY)
-        product *= first * (max(terms[4 * four + 2], _TINY) * max(terms[4 * four + 3], _TINY))
-        if product < 1e-150:
-            result, product = result + math.log(product), 1.0
-    for index in range(len(terms) // 4 * 4, len(terms)):
-        product *= max(terms[index], _TINY)
-    return result + math.log(product)
+def _is_on_grids(parameters: Floats, tagged: Singles, partitions: int, weights: Singles) -> bool:
+    inside = True
+    for kind in range(IMMUNE):
+        inside &= 0 <= parameters[HALF_LIFE + kind] < len(tagged)
+        inside &= 0 <= parameters[Q + kind] < (partitions if kind == TWIN else tagged.shape[1])
+        inside &= 0 <= parameters[CENTRE + kind] < weights.shape[1] - 1
+        inside &= 0 <= parameters[SPREAD + kind] < weights.shape[2]
+    return inside
 
 
 @kernel
-def _type_weights(prior: Prior, state: State) -> Floats:
-    simple = len(prior.log_betas)
-    weights = np.zeros(simple + len(state.weights) - 1)
-    _add(weights, _log_normal(prior, state.log_beta[0], state.log_beta[1]), state.weights[0])
-    _add(weights[simple:], state.weights[1:], 1.0)
-    return weights
+def _log_prior(parameters: Floats, prior: Prior) -> float:
+    """The log prior, over the chance with which `_new_form` proposes the forms."""
+    total = prior.log_half_life_chances[int(parameters[HALF_LIFE])]
+    for kind in range(TWIN):
+        if (parameters[FORM + kind] < prior.simple_forms) == (kind == 1):
+            chance = prior.other_mechanism_chance
+            total += math.log(chance / (1 - chance) * (1 - _OTHER_MECHANISM) / _OTHER_MECHANISM)
+    return float(total + _log_odds_prior(parameters, prior))
 
 
 @kernel
-def _log_normal(prior: Prior, centre: float, spread: float) -> Floats:
-    """Weights on the grid of β."""
-    density, weights = np.zeros(len(prior.log_betas)), np.zeros(len(prior.log_betas))
-    for kind, log_beta in enumerate(prior.log_betas):
-        distance = abs(log_beta - centre) / spread
-        density[kind] = math.exp(-0.5 * distance * distance) if distance < 6 else 0.0
-    _add(weights, density, 1 / _sum(density))
-    return weights
-
-
-@kernel
-def _step(rng: np.random.Generator) -> float:
-    """Steps come in every size, since a parameter may be pinned down or free over many decades."""
-    return float(rng.standard_normal() * 0.1 * 80 ** rng.random())
-
-
-@kernel
-def _accept(log_ratio: float, rng: np.random.Generator) -> bool:
-    return log_ratio > math.log(rng.random())
-
-
-@kernel
-def _mix(rows: Floats, weights: Floats) -> Floats:
-    """The weighted sum of the first rows."""
-    mixed = np.zeros(rows.shape[1])
-    for index, weight in enumerate(weights):
-        if weight > 0:
-            _add(mixed, rows[index], weight)
-    return mixed
-
-
-@kernel
-def _add(total: Floats, terms: Floats, weight: float) -> None:
-    for index in range(len(terms)):
-        total[index] += weight * terms[index]
-
-
-@kernel
-def _sum(terms: Floats) -> float:
+def _log_odds_prior(parameters: Floats, prior: Prior) -> float:
     total = 0.0
-    for term in terms:
-        total += term
-    return total
+    for kind, shape in enumerate(prior.kind_shapes):
+        total += shape * parameters[ODDS + kind] - math.exp(parameters[ODDS + kind])
+    return float(total)
+
+
+@kernel
+def _strengths(parameters: Floats, tagged: Singles, weights: Singles) -> Strengths:
+    return (
+        _strength(parameters, 0, tagged, weights),
+        _strength(parameters, 1, tagged, weights),
+        _strength(parameters, TWIN, tagged, weights),
+    )
+
+
+@kernel
+def _strength(parameters: Floats, kind: int, tagged: Singles, weights: Singles) -> float:
+    """Roughly how many adoptions one kind of ego would bring. It rises with the kind's centre."""
+    knot = int(parameters[CENTRE + kind])
+    low = _tagged_at(parameters, kind, knot, tagged, weights)
+    high = _tagged_at(parameters, kind, knot + 1, tagged, weights)
+    return float(
+        _share(parameters, kind) * (low + (high - low) * (parameters[CENTRE + kind] - knot))
+    )
+
+
+@kernel
+def _match(
+    new: Floats,
+    kind: int,
+    wanted: float,
+    old: Floats,
+    source: int,
+    tagged: Singles,
+    weights: Singles,
+) -> float:
+    """Set a kind's centre so that it has the wanted strength, and return the log Jacobian."""
+    share, first, last = _share(new, kind), 0, weights.shape[1] - 1
+    low = share * _tagged_at(new, kind, first, tagged, weights)
+    high = share * _tagged_at(new, kind, last, tagged, weights)
+    if not low <= wanted < high:
+        return -np.inf
+    while last - first > 1:
+        middle = (first + last) // 2
+        found = share * _tagged_at(new, kind, middle, tagged, weights)
+        if found <= wanted:
+            first, low = middle, found
+        else:
+            last, high = middle, found
+    new[CENTRE + kind] = first + (wanted - low) / (high - low)
+    knot = int(old[CENTRE + source])
+    slope = _tagged_at(old, source, knot + 1, tagged, weights)
+    slope -= _tagged_at(old, source, knot, tagged, weights)
+    return math.log(max(_share(old, source) * slope, _TINY) / (high - low))
+
+
+@kernel
+def _tagged_at(
+    parameters: Floats, kind: int, knot: int, tagged: Singles, weights: Singles
+) -> float:
+    life, q = int(parameters[HALF_LIFE + kind]), int(parameters[Q + kind])
+    form, spread = int(parameters[FORM + kind]), int(parameters[SPREAD + kind])
+    even = odd = np.float32(0)
+    for each in range(0, TYPES, 2):
+        even += weights[form, knot, spread, each] * tagged[life, q, form, each]
+        odd += weights[form, knot, spread, each + 1] * tagged[life, q, form, each + 1]
+    return float(even + odd)
+
+
+@kernel
+def _share(parameters: Floats, kind: int) -> float:
+    total = 1.0
+    for other in range(IMMUNE + 1):
+        if other != kind:
+            total += math.exp(parameters[ODDS + other] - parameters[ODDS + kind])
+    return 1 / total
+
+
+@kernel
+def _step(rng: Random) -> float:
+    """Steps come in every size, since a parameter may be pinned down or free over many decades."""
+    return float(rng.standard_normal() * 0.1 * math.exp(3.7 * rng.random()))
+
+
+@kernel
+def _differs(one: Floats, other: Floats, kind: int) -> bool:
+    differs = False
+    for place in range(kind, ODDS, IMMUNE):
+        differs |= one[place] != other[place]
+    return differs
+
+
+# The likelihood
+
+
+@kernel
+def _mix(
+    total: Singles, likelihood: Singles, weights: Singles, parameters: Floats, kind: int
+) -> None:
+    """Average every row's chance over the types of one kind of ego."""
+    life, q = int(parameters[HALF_LIFE + kind]), int(parameters[Q + kind])
+    form, spread = int(parameters[FORM + kind]), int(parameters[SPREAD + kind])
+    knot = int(parameters[CENTRE + kind])
+    for row in range(len(total)):
+        total[row] = 0
+    for each in range(TYPES):
+        low, high = weights[form, knot, spread, each], weights[form, knot + 1, spread, each]
+        weight = np.float32(low + (high - low) * (parameters[CENTRE + kind] - knot))
+        if weight > 0:
+            for row in range(len(total)):
+                total[row] += weight * likelihood[life, q, form, each, row]
+
+
+@kernel
+def _set_shares(shares: Floats, parameters: Floats) -> None:
+    for group in range(len(shares)):
+        total = 1.0
+        for kind in range(IMMUNE):
+            odds = parameters[ODDS + kind] + parameters[TILT + IMMUNE * group + kind]
+            shares[group, kind] = math.exp(odds - parameters[ODDS + IMMUNE])
+            total += shares[group, kind]
+        shares[group, IMMUNE] = 1 / total
+        for kind in range(IMMUNE):
+            shares[group, kind] /= total
+
+
+@kernel
+def _set_odds(evidence: Evidence, prior: Prior, parameters: Floats, work: Work) -> None:
+    """Each response's chance of tagging the adopting post, over that of no post being tagged."""
+    mixed, shares, odds = work.mixed, work.shares, work.odds
+    _set_shares(shares, parameters)
+    for adoption, group in enumerate(evidence.group):
+        row, unshown = evidence.block_offsets[-1] + adoption, shares[group, IMMUNE]
+        for kind in range(IMMUNE):
+            unshown += shares[group, kind] * mixed[kind, row]
+        odds[adoption, SIMPLE], odds[adoption, COMPLEX] = _TINY * evidence.is_seen[adoption], 0.0
+        for kind in range(IMMUNE):
+            chance = shares[group, kind] * mixed[kind, row + len(odds)] / unshown
+            if kind == TWIN:
+                odds[adoption, SPONTANEOUS] = 0.0 if evidence.is_seen[adoption] else chance
+            else:
+                mechanism = SIMPLE if parameters[FORM + kind] < prior.simple_forms else COMPLEX
+                odds[adoption, mechanism] += chance * (1 - parameters[REPOSTED])
+
+
+@kernel
+def _log_likelihood(
+    parameters: Floats,
+    mixed: Singles,
+    rows: Integers,
+    hazard: Floats,
+    shares: Floats,
+    offsets: Integers,
+    stands_for: Floats,
+    groups: NDArray[np.int32],
+    is_seen: NDArray[np.bool_],
+) -> float:
+    """The log chance of every ego's posts, but for the term of minus the outside rates' sum.
+
+    Chances are multiplied until they near underflow, so that hundreds cost one logarithm.
+    """
+    first, second, twin, spare = mixed[rows[0]], mixed[rows[1]], mixed[rows[TWIN]], mixed[-1]
+    _set_shares(shares, parameters)
+    total = 0.0
+    for block, weight in enumerate(stands_for):
+        a, b = np.float32(shares[block // 2, 0]), np.float32(shares[block // 2, 1])
+        c, d = np.float32(shares[block // 2, TWIN]), np.float32(shares[block // 2, IMMUNE])
+        start, size = np.uint64(offsets[block]), np.uint64(offsets[block + 1] - offsets[block])
+        for row in range(size):
+            spare[row] = (
+                a * first[start + row] + b * second[start + row] + c * twin[start + row] + d
+            )
+        total += weight * _log_product(spare, int(size))
+    product, reposted, adopters = 1.0, parameters[REPOSTED], np.uint64(len(groups))
+    for adoption in range(adopters):
+        group, row = np.uint64(groups[adoption]), np.uint64(offsets[-1]) + adoption
+        a, b, c = shares[group, 0], shares[group, 1], shares[group, TWIN]
+        social = a * first[row + adopters] + b * second[row + adopters]
+        unshown = a * first[row] + b * second[row] + c * twin[row] + shares[group, IMMUNE]
+        outside = c * twin[row + adopters] + max(hazard[adoption], 0.0) * unshown
+        product *= (
+            reposted * social if is_seen[adoption] else (1 - reposted) * social + outside
+        ) + _TINY
+        if not 1e-150 < product < 1e150:
+            total, product = total + math.log(product), 1.0
+    return total + math.log(product)
+
+
+@kernel
+def _log_product(terms: Singles, count: int) -> float:
+    total, product = 0.0, 1.0
+    for four in range(count // 4):
+        product *= (np.float64(terms[4 * four]) * terms[4 * four + 1]) * (
+            np.float64(terms[4 * four + 2]) * terms[4 * four + 3]
+        )
+        if not 1e-150 < product < 1e150:
+            total, product = total + math.log(product), 1.0
+    for place in range(count // 4 * 4, count):
+        product *= terms[place]
+    return total + math.log(product)
+
+
+@kernel
+def _copy(target: NDArray[np.floating], values: NDArray[np.floating]) -> None:
+    for place in range(len(values)):
+        target[place] = values[place]

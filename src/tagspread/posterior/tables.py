@@ -1,25 +1,25 @@
 """The answers: why each ego adopted, each topic's shares and verdict, and what they rest on."""
 
+from tagspread.posterior.group_tables import (
+    GROUP_CONTRASTS,
+    GROUP_DRAWS,
+    GROUP_SHARES,
+    USER_COMMUNITIES,
+)
+from tagspread.posterior.share_tables import (
+    DRAW,
+    MEANINGS,
+    MECHANISM_SHARES,
+    SEEN_SHARE,
+    SHARE_CHECKS,
+    SOCIAL_SHARE,
+    estimate,
+)
 from tagspread.warehouse.declaration import Check, Column, Table
 from tagspread.windows.tables import TOPIC, USER_ID
 
-_MEANINGS = {
-    "simple": "simple contagion",
-    "complex": "complex contagion",
-    "spontaneous": "nothing that the observed followees did",
-}
-
-
-def _estimate(name: str, description: str) -> tuple[Column, ...]:
-    return (
-        Column(name, "double", description),
-        Column(f"{name}_low", "double", f"The lower end of the 95% interval of `{name}`."),
-        Column(f"{name}_high", "double", f"The upper end of the 95% interval of `{name}`."),
-    )
-
-
 _SIZE = (
-    Column("adopters", "bigint", "Users who used the topic."),
+    Column("adopters", "bigint", "Users whose first use of the topic is a fresh adoption."),
     Column("ego_adopters", "bigint", "Those of them who are egos. Only they are explained."),
     Column("followee_coverage", "double", "Share of those egos' follows whose timelines are held."),
     Column("repost_share", "double", "Share of all the adoptions that are reposts."),
@@ -31,35 +31,23 @@ _ANSWER = (
         "`simple`, `complex` or `spontaneous` if that share's interval lies above one half; `mixed`"
         " if none does and all are narrow; otherwise `undetermined`.",
     ),
-    Column("reason", "varchar", "Why the verdict is what it is, and what limits it."),
-    *(
-        column
-        for name, meaning in _MEANINGS.items()
-        for column in _estimate(
-            name, f"Share of the explained adoptions that are due to {meaning}."
-        )
-    ),
+    Column("reason", "varchar", "How much contagion there is, and why the verdict is what it is."),
+    *MECHANISM_SHARES,
 )
-_SHARE_CHECKS = (
+_CHECKS = (
+    *SHARE_CHECKS,
     Check(
-        "shares_add_up",
-        "The three shares add up to 1.",
-        violation="abs(simple + complex + spontaneous - 1) > 1e-9",
-    ),
-    Check(
-        "shares_in_intervals",
-        "Each share lies in its interval.",
-        violation=" or ".join(
-            f"{name} not between {name}_low and {name}_high" for name in _MEANINGS
-        ),
+        "reposts_are_social",
+        "No interval of the social share reaches below the share seen to be passed on.",
+        violation="social_low < reposted_from_followee",
     ),
 )
 
 TOPICS = Table(
     "topics",
     "One row per topic, and the table to read first. Shares are null where there is no fit."
-    " Spontaneous means not explained by the followees whose timelines are held, so where"
-    " `followee_coverage` is low the other two shares are lower bounds.",
+    " They are shares of the explained adoptions: those by egos, in their own words or by reposting"
+    " an observed followee. Missing timelines hide contagion, and missing follow times can add it.",
     key=("topic",),
     columns=(
         TOPIC,
@@ -71,10 +59,15 @@ TOPICS = Table(
                 "double",
                 f"Share of adoptions that the published forest labels {name}, for comparison.",
             )
-            for name in _MEANINGS
+            for name in MEANINGS
         ),
+        Column("fitted", "boolean", "Whether the model was fitted. If not, `reason` says why."),
+        *SOCIAL_SHARE,
+        SEEN_SHARE,
+        Column("category", "varchar", "Its category in the settings, if it has one."),
     ),
-    checks=_SHARE_CHECKS,
+    checks=_CHECKS,
+    preview="posterior/largest_topics",
 )
 
 TOPIC_SCREENING = Table(
@@ -95,16 +88,20 @@ TOPIC_FITS = Table(
     columns=(
         TOPIC,
         Column("explained", "bigint", "Ego adoptions that the shares are of."),
-        Column("censored", "bigint", "Reposts with no stimulus, which came by an unseen route."),
+        Column("censored", "bigint", "Reposts that came by a route that is not observed."),
         *_ANSWER,
-        *_estimate("q", "The chance that an aware ego's post has the tag. Idle with no contagion."),
+        *estimate("q", "The chance that an aware ego's post has the tag. Idle with no contagion."),
         Column(
             "chain_gap",
             "double",
-            "The largest difference in a share between the two chains. More `draws` narrow it.",
+            "The largest difference in a share between two of the four chains.",
         ),
+        *SOCIAL_SHARE,
+        SEEN_SHARE,
+        Column("rhat", "double", "The shares' largest split R-hat. A verdict needs under 1.05."),
+        Column("ess", "double", "Their smallest effective sample size. A verdict needs 100."),
     ),
-    checks=_SHARE_CHECKS,
+    checks=_CHECKS,
 )
 
 CLASSIFICATIONS = Table(
@@ -118,14 +115,15 @@ CLASSIFICATIONS = Table(
         Column(
             "mechanism",
             "varchar",
-            "The likeliest of `simple`, `complex` and `spontaneous`. A repost with no stimulus is"
-            " `undetermined`, and has no probabilities.",
+            "The likeliest of `simple`, `complex` and `spontaneous`. A repost that no observed"
+            " followee posted or reposted is `undetermined`, and has no probabilities.",
         ),
         *(
             Column(f"p_{name}", "double", f"Probability that it is due to {meaning}.")
-            for name, meaning in _MEANINGS.items()
+            for name, meaning in MEANINGS.items()
         ),
         Column("outside_chance", "double", "Chance that outside influence alone tags such a post."),
+        Column("reposted_from_followee", "boolean", "Whether it was seen to be passed on."),
     ),
     checks=(
         Check(
@@ -133,6 +131,58 @@ CLASSIFICATIONS = Table(
             "The three probabilities add up to 1.",
             violation="abs(p_simple + p_complex + p_spontaneous - 1) > 1e-9",
         ),
+        Check(
+            "reposts_are_social",
+            "No adoption that was seen to be passed on is spontaneous.",
+            violation="reposted_from_followee and p_spontaneous > 0",
+        ),
+    ),
+)
+
+ADOPTION_SOURCES = Table(
+    "adoption_sources",
+    "One row per explained adoption and followee that it may have come from. An adoption's"
+    " probabilities add up to its chance of being social. A reposted followee has all of it.",
+    key=("topic", "user_id", "source_id"),
+    columns=(
+        USER_ID,
+        TOPIC,
+        Column("source_id", "varchar", "The followee.", holds="user"),
+        Column("probability", "double", "The chance that a post of theirs brought the adoption."),
+    ),
+)
+
+SHARE_DRAWS = Table(
+    "share_draws",
+    "One row per fitted topic and posterior draw. Combine the topics' draws of one number to put an"
+    " interval on any figure that you compute from their shares.",
+    key=("topic", "draw"),
+    columns=(TOPIC, *DRAW),
+)
+
+FADING_CURVES = Table(
+    "fading_curves",
+    "One row per fitted topic and step of a stimulus's age: how much of its influence is left. With"
+    " no contagion the data say nothing of this, and the intervals show it.",
+    key=("topic", "age_from_minutes"),
+    columns=(
+        TOPIC,
+        Column("age_from_minutes", "double", "The age at which the step begins."),
+        Column("age_to_minutes", "double", "The age at which it ends."),
+        *estimate("weight", "The weight of a stimulus of that age, where the first step's is 1."),
+    ),
+)
+
+REINFORCEMENT_CURVES = Table(
+    "reinforcement_curves",
+    "One row per fitted topic and number of a source: how convincing that source's first post is"
+    " to an ego of the adopters' median degree. The curve rises under complex contagion.",
+    key=("topic", "source_number"),
+    columns=(
+        TOPIC,
+        Column("source_number", "integer", "1 for the first followee to use the topic, and so on."),
+        *estimate("factor", "`chance` over the first source's, up to 100: the posterior median."),
+        *estimate("chance", "The chance that the post, read at once, convinces."),
     ),
 )
 
@@ -162,7 +212,7 @@ THRESHOLD_INTERVALS = Table(
 OUTSIDE_RATES = Table(
     "outside_rates",
     "One row per fitted topic and period: the fitted chance that a post by an ego who has not yet"
-    " adopted gets the tag from outside. Periods end at adoptions, so busy ones are short.",
+    " adopted gets the tag from outside. Periods hold like numbers of adoptions, so busy ones are short.",
     key=("topic", "ends_at"),
     columns=(
         TOPIC,
@@ -181,12 +231,17 @@ TYPE_WEIGHTS = Table(
     key=("topic", "type_number"),
     columns=(
         TOPIC,
-        Column("type_number", "integer", "The type's place: by β, then by φ, then the immune."),
-        Column("type", "varchar", "`simple`, `complex` or `immune`."),
-        Column("beta", "double", "A simple type's chance of being convinced by each stimulus."),
-        Column("phi_low", "double", "A complex type's threshold is above this."),
-        Column("phi_high", "double", "A complex type's threshold is at most this."),
-        *_estimate("weight", "The type's share of egos."),
+        Column("type_number", "integer", "The type's place: by form, then by ease of convincing."),
+        Column("type", "varchar", "`simple`, `complex`, or `immune` to what followees post."),
+        Column("form", "varchar", "The rule by which stimuli convince the type."),
+        Column(
+            "beta", "double", "The chance that a fresh stimulus convinces, before reinforcement."
+        ),
+        Column("phi_low", "double", "A threshold on the share of followees is above this."),
+        Column("phi_high", "double", "It is at most this."),
+        Column("sources_low", "double", "A threshold on the number of sources is above this."),
+        Column("sources_high", "double", "It is at most this."),
+        *estimate("weight", "The type's share of egos."),
     ),
 )
 
@@ -200,7 +255,7 @@ EXPOSURE_CURVES = Table(
         Column("infected_count", "integer", "Followees who had used the topic."),
         Column("egos", "bigint", "Egos who reached that count by their adoption or last post."),
         Column("adopters", "bigint", "Those of them who adopted at that count."),
-        *_estimate("chance", "`adopters` / `egos`, with Wilson's interval."),
+        *estimate("chance", "`adopters` / `egos`, with Wilson's interval."),
     ),
 )
 
@@ -220,4 +275,11 @@ SHUFFLE_TESTS = Table(
         Column("shuffled_excess_exposure", "double", "Its mean over the shuffles."),
         Column("p_value", "double", "Share of the orders, the real one too, with as much or more."),
     ),
+)
+
+FITTED_TABLES = (
+    *(TOPIC_FITS, CLASSIFICATIONS, ADOPTION_SOURCES, SHARE_DRAWS),
+    *(FADING_CURVES, REINFORCEMENT_CURVES, OUTSIDE_RATES, TYPE_WEIGHTS),
+    *(USER_COMMUNITIES, GROUP_SHARES, GROUP_CONTRASTS, GROUP_DRAWS),
+    *(THRESHOLD_INTERVALS, EXPOSURE_CURVES, SHUFFLE_TESTS),
 )

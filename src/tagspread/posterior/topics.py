@@ -1,62 +1,106 @@
 """The fits of all the topics in a database, side by side."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
+import numpy as np
 import pyarrow as pa
 
 from tagspread.posterior import tables
-from tagspread.posterior.audience import read_audience, read_topics
+from tagspread.posterior.audience import ego_count, read_population
+from tagspread.posterior.communities import find_communities, find_niches
+from tagspread.posterior.crowds import partition
 from tagspread.posterior.fit import Fitter, Rows, Task
-from tagspread.randomness import named_rng
+from tagspread.posterior.groups import COMMUNITY, Grouping, read_groupings
+from tagspread.posterior.memory import Memory
+from tagspread.posterior.prior import default_prior
+from tagspread.posterior.ties import learn_ties
+from tagspread.posterior.topic import read_topics
 from tagspread.settings import Settings
 from tagspread.terms import microseconds
 from tagspread.warehouse.database import Database
-from tagspread.warehouse.declaration import Table
 from tagspread.warehouse.rows import joined
-
-FITTED_TABLES = (
-    tables.TOPIC_FITS,
-    tables.CLASSIFICATIONS,
-    tables.THRESHOLD_INTERVALS,
-    tables.OUTSIDE_RATES,
-    tables.TYPE_WEIGHTS,
-    tables.EXPOSURE_CURVES,
-    tables.SHUFFLE_TESTS,
-)
 
 _BATCHES = 48  # a cluster is sent the egos' timelines once for each
 
 Mapper = Callable[[Callable[[list[Task]], list[Rows]], list[list[Task]]], Iterable[list[Rows]]]
 
 
-def screening_parameters(settings: Settings) -> dict[str, object]:
-    """Those of `posterior/topic_screening`."""
+def screening_parameters(settings: Settings, is_event_log: bool) -> dict[str, object]:
+    """The parameters of the query that decides which topics are fitted."""
     return {
         "min_adopters": settings.posterior.min_adopters,
         "max_topics": settings.posterior.max_topics,
-        "named": list(settings.topics),
+        "named": settings.named_topics,
+        "is_event_log": is_event_log,
     }
 
 
-def fit_topics(db: Database, settings: Settings, mapper: Mapper = map) -> Rows:
+def fit_topics(
+    db: Database, settings: Settings, mapper: Mapper = map, memory: Memory | None = None
+) -> dict[str, pa.Table]:
     """Each of `FITTED_TABLES`, for the topics that `topic_screening` lets through.
 
-    `db` also has `posts`, `follows`, `egos`, `topic_posts` and `adoptions`.
+    `db` also has `posts`, `follows`, `egos`, `user_attributes`, `topic_posts` and `adoptions`.
+    A topic whose evidence is the same as when `memory` last saw it is not fitted again.
     """
     chosen = db.fetch("posterior/fitted_topics").to_pydict()
-    fits: list[Rows] = []
+    rows: Rows = []
     if names := chosen["topic"]:
-        audience = read_audience(db, named_rng(settings.seed, "communities"))
-        ego_ids = db.fetch("posterior/ego_ids")["user_id"]
-        window = microseconds(settings.windows.days)
-        fitter = Fitter(audience, ego_ids, settings.posterior, window, settings.seed)
-        tasks = list(map(Task, names, chosen["followee_coverage"], read_topics(db, names)))
-        batches = [tasks[first::_BATCHES] for first in range(min(_BATCHES, len(tasks)))]
-        fits = [fit for batch in mapper(fitter.fit_all, batches) for fit in batch]
-    return {table.name: _gathered(table, fits) for table in FITTED_TABLES}
+        fitter = prepare_fits(db, settings)
+        topics = read_topics(db, names, settings.period, microseconds(settings.windows.days))
+        tasks = list(map(Task, names, chosen["followee_coverage"], topics))
+        fit = partial(_fit_in_batches, fitter, mapper)
+        fits = memory.recall(fitter, tasks, fit) if memory else fit(tasks)
+        rows = [("user_communities", _communities(fitter)), *(each for fit in fits for each in fit)]
+    return {
+        table.name: joined(table, (part for name, part in rows if name == table.name))
+        .select([column.name for column in table.columns])
+        .sort_by([(name, "ascending") for name in table.key])
+        for table in tables.FITTED_TABLES
+    }
 
 
-def _gathered(table: Table, fits: list[Rows]) -> pa.Table:
-    """The topics' rows of a table, with all its columns even if no topic has them."""
-    rows = joined(table, (fit[table.name] for fit in fits if table.name in fit))
-    return rows.sort_by([(name, "ascending") for name in table.key])
+def prepare_fits(db: Database, settings: Settings) -> Fitter:
+    """Read and learn all that the topics share, and leave the table `accounts` behind."""
+    population = read_population(db)
+    egos, window = ego_count(population.audience), microseconds(settings.windows.days)
+    everyone = np.zeros(egos, np.int32)
+    found = [*find_communities(population.follows), find_niches(population.follows)]
+    labels = [everyone, *(each for each in found if each.any())]
+    groupings = read_groupings(db, egos, settings.groups)
+    halves = found[0] if len(found) > 1 else everyone
+    # A user's own attribute of that name is the one that is reported.
+    is_taken = any(grouping.attribute.lower() == COMMUNITY for grouping in groupings)
+    values = [str(number + 1) for number in range(halves.max() + 1)] if halves.any() else []
+    return Fitter(
+        population,
+        [partition(population, each, window) for each in labels],
+        learn_ties(db, population),
+        Grouping(f"found {COMMUNITY}" if is_taken else COMMUNITY, values, halves),
+        [(each, partition(population, each.group, window)) for each in groupings],
+        default_prior(population.marks_reposts),
+        settings.posterior,
+        settings.seed,
+    )
+
+
+def _fit_in_batches(fitter: Fitter, mapper: Mapper, tasks: list[Task]) -> list[Rows]:
+    count = min(_BATCHES, len(tasks))
+    done = list(mapper(partial(_fit_all, fitter), [tasks[first::count] for first in range(count)]))
+    return [done[place % count][place // count] for place in range(len(tasks))]
+
+
+def _fit_all(fitter: Fitter, tasks: list[Task]) -> list[Rows]:
+    return [fitter.fit(task) for task in tasks]
+
+
+def _communities(fitter: Fitter) -> pa.Table:
+    group = fitter.communities.group
+    return pa.table(
+        {
+            "user_id": fitter.population.user_ids[: len(group)],
+            "community": (group + 1).astype(str),
+            "niche": fitter.partitions[-1].crowd[: len(group)] + 1,
+        }
+    )

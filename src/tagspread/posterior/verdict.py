@@ -2,37 +2,12 @@
 
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from tagspread.posterior.likelihood import FIRST_COMPLEX, IMMUNE, PHI_EDGES
+from tagspread.posterior.estimates import SOCIAL, Estimate
 from tagspread.terms import COMPLEX, MECHANISMS, SIMPLE, SPONTANEOUS
 
-_TAILS = (0.025, 0.975)
-_MARGIN = 0.01
-_LOW_COVERAGE = 0.5
+UNDETERMINED = "undetermined"
 _HALF_VISIBLE = 20  # observed followees; in planted worlds about 10 show half the contagion
-_CAUSES = ("simple contagion", "complex contagion", "nothing that the observed followees did")
-
-
-class Estimate(NamedTuple):
-    """Posterior means, and the ends of their 95% intervals."""
-
-    mean: NDArray[np.float64]
-    low: NDArray[np.float64]
-    high: NDArray[np.float64]
-
-    @classmethod
-    def of(cls, draws: NDArray[np.float64], mean: NDArray[np.float64] | None = None) -> "Estimate":
-        """From draws of shape (draws, quantities). A better estimate of the mean may be given."""
-        centre = draws.mean(axis=0) if mean is None else mean
-        low, high = np.quantile(draws, _TAILS, axis=0)
-        return cls(centre, np.minimum(low, centre), np.maximum(high, centre))
-
-    def columns(self, name: str, part: int | slice = slice(None)) -> dict[str, NDArray[np.float64]]:
-        """The columns `name`, `name_low` and `name_high`."""
-        names = (name, f"{name}_low", f"{name}_high")
-        return {key: np.atleast_1d(values[part]) for key, values in zip(names, self, strict=True)}
+_SURELY_SOME = 0.01  # a social share whose interval starts above this shows contagion
 
 
 class Verdict(NamedTuple):
@@ -40,30 +15,20 @@ class Verdict(NamedTuple):
     reason: str
 
 
+class Circumstances(NamedTuple):
+    """What, besides its shares, a topic's verdict depends on."""
+
+    seen: float  # the share of the explained adoptions that repost a followee
+    censored: float  # the share of the egos' adoptions that are reposts by an unseen route
+    visible: float  # see `visible_share`
+    mixed_width: float
+
+
 CENSORED = Verdict(
-    "undetermined",
-    "Most adoptions are reposts with no stimulus, which came by a route not observed.",
+    UNDETERMINED,
+    "Most adoptions are reposts that came by a route that is not observed. The timelines of more"
+    " followees would show it.",
 )
-
-
-def with_margin(shares: Estimate) -> Estimate:
-    """Allow for what the draws cannot show: the grids' coarseness, and the sampling of posts."""
-    low, high = np.clip([shares.low - _MARGIN, shares.high + _MARGIN], 0, 1)
-    return Estimate(shares.mean, low, high)
-
-
-def one_followee_suffices(weights: NDArray[np.float64], degree: NDArray[np.int64]) -> bool:
-    """Whether the first infected followee meets nearly every threshold, given the type weights."""
-    met = np.clip((1 / np.maximum(degree, 1)[:, None] - PHI_EDGES[:-1]) / np.diff(PHI_EDGES), 0, 1)
-    return bool(np.average(met.mean(axis=0), weights=weights[FIRST_COMPLEX:IMMUNE]) > 0.9)
-
-
-def either_contagion(shares: Estimate) -> Estimate:
-    """Such thresholds are the same thing as simple contagion with β of 1, so allow for either."""
-    low, high = shares.low.copy(), shares.high.copy()
-    low[COMPLEX] = 0
-    high[SIMPLE] = max(high[SIMPLE], 1 - low[SPONTANEOUS])
-    return Estimate(shares.mean, low, high)
 
 
 def visible_share(coverage: float, observed_followees: float) -> float:
@@ -75,37 +40,65 @@ def visible_share(coverage: float, observed_followees: float) -> float:
     return max(coverage, observed_followees / (observed_followees + _HALF_VISIBLE))
 
 
-def judge(
-    shares: Estimate, coverage: float, visible: float, censored_share: float, mixed_width: float
-) -> Verdict:
-    """A verdict that stands even if the contagion that is not `visible` is added."""
-    verdict, reason = _by_intervals(shares, mixed_width)
-    could_lead = {"spontaneous": 1 - shares.low[SPONTANEOUS], "mixed": shares.low[:-1].max()}
-    if censored_share > 0.5:
+def judge(shares: Estimate, given: Circumstances) -> Verdict:
+    """A verdict that stands even if the contagion that cannot be seen is added."""
+    verdict, reason = _by_intervals(shares, given.mixed_width)
+    could_lead = {"spontaneous": shares.high[SOCIAL], "mixed": shares.low[:SPONTANEOUS].max()}
+    surely_spontaneous = shares.low[SPONTANEOUS] * (1 - given.censored)
+    if given.censored > 0.5:
         verdict, reason = CENSORED
-    elif could_lead.get(verdict, 0) > visible / 2:
-        verdict = "undetermined"
-        reason = "Contagion through followees who are not observed could explain most adoptions."
-    if coverage < _LOW_COVERAGE:
-        reason += (
-            f" Only {coverage:.0%} of the adopters' followees are observed, so the social shares"
-            " (simple and complex) are lower bounds."
+    elif verdict == "spontaneous" and surely_spontaneous <= 0.5:
+        verdict = UNDETERMINED
+        reason = (
+            f"Besides, {given.censored:.0%} of adopters reposted it by a route that is not observed,"
+            " so most may have had it from someone. The timelines of more followees would tell."
         )
-    return Verdict(verdict, reason)
+    elif could_lead.get(verdict, 0) > given.visible / 2:
+        verdict = UNDETERMINED
+        reason = (
+            "Contagion through followees who are not observed could explain most adoptions. Their"
+            " timelines would tell."
+        )
+    return Verdict(verdict, f"{_how_much(shares, given.seen)} {reason}")
+
+
+def unconverged(rhat: float, ess: float) -> Verdict:
+    return Verdict(
+        UNDETERMINED,
+        f"The sampler did not converge (R-hat {rhat:.2f}, effective sample size {ess:.0f}), so these"
+        " shares cannot be relied on. Raising posterior.max_draws may help.",
+    )
+
+
+def _how_much(shares: Estimate, seen: float) -> str:
+    mean, low, high = (100 * values[SOCIAL] for values in shares)
+    if low <= 100 * _SURELY_SOME and not seen:
+        return f"There is no clear sign of contagion: followees' posts explain 0 to {high:.0f}% of adoptions."
+    amount = f"There is contagion: followees' posts explain about {mean:.0f}% of adoptions ({low:.0f} to {high:.0f}%)"
+    return (
+        f"{amount}, and {seen:.0%} are seen to repost one."
+        if seen >= _SURELY_SOME
+        else f"{amount}."
+    )
 
 
 def _by_intervals(shares: Estimate, mixed_width: float) -> Verdict:
-    leader = int(shares.low.argmax())
+    leader = int(shares.low[:SOCIAL].argmax())
     if shares.low[leader] > 0.5:
-        return Verdict(MECHANISMS[leader], f"Most adoptions are due to {_CAUSES[leader]}.")
+        return Verdict(MECHANISMS[leader], _LEADS[leader])
     if (shares.high - shares.low).max() <= mixed_width:
+        return Verdict("mixed", "The shares are well determined, and no mechanism surely leads.")
+    if shares.low[SOCIAL] > 0.5:
         return Verdict(
-            "mixed", "The shares are well determined, and none is surely above one half."
+            UNDETERMINED,
+            "That is most of them, but it would take more adopters to tell simple from complex"
+            " contagion.",
         )
-    if shares.high[SPONTANEOUS] < 0.5:
-        return Verdict(
-            "undetermined",
-            "Followees explain most adoptions, but the intervals are too wide to say whether by"
-            " simple or by complex contagion.",
-        )
-    return Verdict("undetermined", "The intervals are too wide to name a leading mechanism.")
+    return Verdict(UNDETERMINED, "It would take more adopters to name a leading mechanism.")
+
+
+_LEADS = {
+    SIMPLE: "Most adoptions are simple contagion, in which each post has its own chance.",
+    COMPLEX: "Most adoptions are complex contagion, in which sources reinforce each other.",
+    SPONTANEOUS: "Most came from elsewhere, such as news, the calendar or accounts not observed.",
+}

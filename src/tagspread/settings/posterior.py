@@ -16,7 +16,14 @@ class PosteriorSettings(Section):
         1200,
         ge=200,
         le=1_000_000,
-        description="Draws from each topic's posterior, over all chains.",
+        description="The fewest draws from each topic's posterior, over all chains.",
+    )
+    max_draws: int = Field(
+        60_000,
+        ge=200,
+        le=10_000_000,
+        description="The most draws for a topic of up to 100 adopters; larger ones get fewer. A fit that"
+        " has not converged by then is `undetermined`.",
     )
     mixed_width: float = Field(
         0.25, gt=0, le=1, description="The widest interval with which a topic is called `mixed`."

@@ -1,0 +1,2 @@
+-- One row per topic.
+select topic from topic_screening

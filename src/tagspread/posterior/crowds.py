@@ -1,0 +1,92 @@
+"""Partitions of the egos into crowds, and quick counts of the posts that a crowd made."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagspread.compiled import kernel
+from tagspread.posterior.audience import Audience, Population, ego_count, owners
+
+Integers = NDArray[np.int64]
+
+# Counts are to the millisecond, which leaves room for a crowd's number in the same 64 bits.
+TICK = 1000
+_CROWD_UNIT = 2**45
+
+
+def keyed(crowd: NDArray[Any], tick: Any) -> Integers:
+    """One number that sorts by crowd and then by time."""
+    return np.asarray(crowd.astype(np.int64) * _CROWD_UNIT + tick)
+
+
+class Ledger(NamedTuple):
+    """Posts, each with the wait before it: since the author's last post, and at most a window."""
+
+    posted: Integers  # keyed, and in order
+    waiting_since: Integers
+
+    @classmethod
+    def of(cls, crowd: NDArray[np.int32], posted: Integers, waiting_since: Integers) -> "Ledger":
+        return cls(np.sort(keyed(crowd, posted)), np.sort(keyed(crowd, waiting_since)))
+
+    def posts(self, crowd: NDArray[Any], edges: Integers) -> Integers:
+        """How many were posted from each of the edges, which run down, until before the next."""
+        return np.diff(self.posted.searchsorted(keyed(crowd, edges)), axis=0)
+
+    def waits(self, crowd: NDArray[Any], tick: Integers) -> Integers:
+        """How many were their author's first post after that moment."""
+        key = keyed(crowd, tick)
+        return self.waiting_since.searchsorted(key, "right") - self.posted.searchsorted(
+            key, "right"
+        )
+
+
+class Partition(NamedTuple):
+    crowd: NDArray[np.int32]  # of each account; one that no ego follows is in the first
+    sizes: Integers  # the egos in each crowd
+    ledger: Ledger  # of all the egos' posts
+
+
+def waits_of(
+    audience: Audience, ego: NDArray[np.int32], post: Integers, window: int
+) -> tuple[Integers, Integers]:
+    """When these posts were made, and when the wait before each began, in ticks."""
+    posted = audience.post_time[post]
+    since = np.where(
+        post > audience.post_offsets[ego], audience.post_time[post - 1], posted - window
+    )
+    return posted // TICK, np.maximum(since, posted - window) // TICK
+
+
+def partition(population: Population, labels: NDArray[np.int32], window: int) -> Partition:
+    """Give each account that is no ego the crowd that most of its followers are in."""
+    audience = population.audience
+    counts = audience.followed_at <= population.learnt_until
+    crowd = np.zeros(len(audience.follower_offsets) - 1, np.int32)
+    crowd[: len(labels)], sizes = labels, np.bincount(labels)
+    _vote(
+        audience.follower_offsets, audience.follower, counts, crowd, ego_count(audience), 0 * sizes
+    )
+    ego = owners(audience.post_offsets)
+    waits = waits_of(audience, ego, np.arange(len(ego)), window)
+    return Partition(crowd, sizes, Ledger.of(labels[ego], *waits))
+
+
+@kernel
+def _vote(
+    offsets: Integers,
+    follower: NDArray[np.int32],
+    counts: NDArray[np.bool_],
+    crowd: NDArray[np.int32],
+    egos: int,
+    votes: Integers,
+) -> None:
+    for account in range(egos, len(crowd)):
+        for follow in range(offsets[account], offsets[account + 1]):
+            choice = crowd[follower[follow]]
+            votes[choice] += counts[follow]
+            if votes[choice] > votes[crowd[account]]:
+                crowd[account] = choice
+        for follow in range(offsets[account], offsets[account + 1]):
+            votes[crowd[follower[follow]]] = 0

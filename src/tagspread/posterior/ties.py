@@ -1,0 +1,112 @@
+"""How much each followee sways each ego, learnt from the whole study.
+
+An ego shows a tie by reposting a followee, or by echoing them: using a topic soon after they did.
+The days are dealt into folds, and a post's sway is learnt from the other folds alone. So no
+adoption can vouch for its own source, and no burst for itself.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagspread.compiled import kernel
+from tagspread.posterior.audience import NEVER, Audience, Population, fetch_arrays, owners
+from tagspread.posterior.responses import HALF_LIVES, Floats
+from tagspread.terms import DAY
+
+if TYPE_CHECKING:
+    from tagspread.warehouse.database import Database
+
+_FOLDS = 4
+_HALF_LIFE = float(HALF_LIVES[0])  # a quick echo says most about who prompted it
+_LOOK_BACK = 100  # posts on the topic, by anyone
+_UNPROMPTED = 0.05  # the weight of no source at all: that of a usual post of about an hour's age
+# Every account and follow begins with so many echoes of a usual strength. The folds choose the
+# number that predicts them best, so the last is chosen where all followees are alike.
+_PRIOR_ECHOES = (0.25, 1.0, 4.0, 16.0, 1e6)
+
+
+def learn_ties(db: Database, population: Population) -> NDArray[np.float32]:
+    """The sway of each follow in the audience, with shape (folds, follows). The usual is 1."""
+    audience, until, accounts = (
+        population.audience,
+        population.learnt_until,
+        len(population.user_ids),
+    )
+    ego, followee = audience.follower, owners(audience.follower_offsets)
+    topic, time, account = fetch_arrays(db, "posterior/all_tagged_posts", until=until).values()
+    fold = fold_of(time)
+    echoes = np.zeros((_FOLDS, len(ego)))
+    _credit(echoes, audience, topic, time, account, fold, np.empty((2, _LOOK_BACK)))
+    posts = np.bincount(fold * accounts + account, minlength=_FOLDS * accounts)
+    chances = posts.reshape(_FOLDS, -1)[:, followee] + 0.5
+    reposts = fetch_arrays(db, "posterior/ego_reposts", until=until)
+    known = np.append(followee * np.int64(accounts) + ego, NEVER)
+    wanted = reposts["author"] * np.int64(accounts) + reposts["ego"]
+    follow = known.searchsorted(wanted)
+    np.add.at(
+        echoes, (fold_of(reposts["posted_at"]), follow % max(len(ego), 1)), known[follow] == wanted
+    )
+    chances *= audience.followed_at <= until
+    expected = chances * (echoes.sum() + 1) / (chances.sum() + 1)
+    expected *= _excess(echoes, expected, ego)  # how readily an ego echoes is nobody's sway
+    pull = _excess(echoes, expected, followee)
+    ties = _excess(echoes, expected * pull, np.arange(len(ego)))
+    return (pull * ties).astype(np.float32)
+
+
+def fold_of(time: NDArray[np.int64]) -> NDArray[np.int64]:
+    return time // DAY % _FOLDS
+
+
+def _excess(echoes: Floats, expected: Floats, owner: NDArray[np.integer]) -> Floats:
+    """For each fold and follow, its owner's echoes over those expected in the other folds."""
+    found, due = (
+        np.array([np.bincount(owner, row) for row in each]) for each in (echoes, expected)
+    )
+    best, best_fit = np.ones_like(found), -np.inf
+    for prior in _PRIOR_ECHOES:
+        excess = (found.sum(axis=0) - found + prior) / (due.sum(axis=0) - due + prior)
+        fit = (found * np.log(excess) - due * excess).sum()
+        if fit > best_fit:
+            best, best_fit = excess, fit
+    return best[:, owner]
+
+
+@kernel
+def _credit(
+    echoes: Floats,
+    audience: Audience,
+    topic: NDArray[np.uint64],
+    time: NDArray[np.int64],
+    account: NDArray[np.int32],
+    fold: NDArray[np.int64],
+    found: Floats,
+) -> None:
+    """Share each post by an ego among the followees who used its topic shortly before."""
+    offsets, follower = audience.follower_offsets, audience.follower
+    for post, ego in enumerate(account):
+        if ego >= len(audience.post_offsets) - 1:
+            continue
+        count, total = 0, _UNPROMPTED
+        for earlier in range(post - 1, max(post - _LOOK_BACK, 0) - 1, -1):
+            if topic[earlier] != topic[post]:
+                break
+            follow, end = offsets[account[earlier]], offsets[account[earlier] + 1]
+            high = end
+            while follow < high:
+                middle = (follow + high) // 2
+                follow, high = (middle + 1, high) if follower[middle] < ego else (follow, middle)
+            if (
+                follow < end
+                and follower[follow] == ego
+                and audience.followed_at[follow] <= time[earlier] < time[post]
+            ):
+                weight = 1 / (1 + (time[post] - time[earlier]) / _HALF_LIFE)
+                found[0, count], found[1, count] = fold[earlier] * len(follower) + follow, weight
+                count, total = count + 1, total + weight
+        for place in range(count):
+            echoes.ravel()[int(found[0, place])] += found[1, place] / total

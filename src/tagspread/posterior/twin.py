@@ -1,0 +1,132 @@
+"""The control for the crowd: egos who respond to their whole crowd as others do to followees.
+
+Contagion can fade, saturate and differ from ego to ego, and so it fits any burst well, whatever
+caused it. Its twin can do all the same, but is stimulated by every post on the topic in the ego's
+crowd, followed or not. Only what the ego's own followees add beyond that counts as contagion.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagspread.compiled import kernel
+from tagspread.posterior.audience import Audience, offsets_of, owners
+from tagspread.posterior.crowds import Integers, Partition
+from tagspread.posterior.feeds import Feeds, degrees_at
+from tagspread.posterior.likelihood import FLOOR, Singles
+from tagspread.posterior.responses import BETAS, HALF_LIVES, TWIN_FORMS, USUAL_DEGREE, Floats
+from tagspread.posterior.topic import Topic
+
+_MOST_POSTS = 2000  # of one crowd; more are thinned, and weighted to stand for the rest
+_RISING_POWER = 1.5  # as in reinforcement by count
+_LINGERING_Q = 0.25  # a lingering dose acts on the ego's posts in the proportions that this q gives
+
+
+def fill_twin(
+    table: Singles,
+    audience: Audience,
+    topic: Topic,
+    feeds: Feeds,
+    partitions: Sequence[Partition],
+    egos: NDArray[np.int32],
+) -> None:
+    """Fill `table` as `fill_contagion` does, with the partitions in the place of the qs."""
+    is_first = np.zeros(len(topic.post_time), np.bool_)
+    is_first[np.unique(topic.post_account, return_index=True)[1]] = True
+    degree = degrees_at(audience, egos, np.full(len(egos), topic.start)) + 1
+    adopters = table.shape[-1] - len(egos)
+    for level, partition in enumerate(partitions):
+        crowd = partition.crowd[topic.post_account]
+        talk = np.argsort(crowd, kind="stable")
+        talk = talk[topic.post_time[talk] >= topic.start]
+        own_crowd = partition.crowd[egos]
+        offsets = offsets_of(crowd[talk], len(partition.sizes))
+        doses = np.zeros((len(egos), 2, 3, 2, len(HALF_LIVES)))
+        _add_doses(
+            doses,
+            audience.post_time,
+            np.array(
+                [
+                    audience.post_offsets[egos],
+                    feeds.stop[egos],
+                    offsets[own_crowd],
+                    offsets[own_crowd + 1],
+                ]
+            ),
+            adopters,
+            topic.post_time[talk],
+            _weights(is_first[talk], offsets, partition.sizes),
+            HALF_LIVES,
+            topic.window,
+        )
+        # As many of the crowd's posts count as an ego with the usual followees would see.
+        seen = USUAL_DEGREE / partition.sizes[own_crowd]
+        for number, form in enumerate(TWIN_FORMS):
+            scale = seen * (degree / USUAL_DEGREE if form.by_degree else 1)
+            dose = doses[:, :, form.posts, int(form.lingers)] * scale[:, None, None]
+            for life, part in enumerate(table[:, level, number]):
+                _respond(part, dose[:, 0, life].copy(), dose[:, 1, life].copy(), BETAS[0])
+
+
+def _weights(is_first: NDArray[np.bool_], offsets: Integers, sizes: Integers) -> Floats:
+    """The weight of each of the crowds' posts, for each choice of the posts that count."""
+    crowd, first_uses = owners(offsets), np.append(0, is_first.cumsum())
+    so_far = (first_uses[1:] - first_uses[offsets[crowd]]) * USUAL_DEGREE / sizes[crowd]
+    return np.array([np.ones(len(crowd)), is_first, is_first * so_far**_RISING_POWER])
+
+
+@kernel
+def _add_doses(
+    doses: Floats,
+    own_time: Integers,
+    bounds: Integers,
+    adopters: int,
+    talk_time: Integers,
+    weights: Floats,
+    half_lives: Floats,
+    window: int,
+) -> None:
+    """Sum the faded posts of each ego's crowd.
+
+    The axes of `doses` are the ego; their untagged posts or the adopting one; which posts
+    count; acting at once or lingering; and the half-life. `bounds` has where each ego's own posts
+    start and stop, and where their crowd's do.
+    """
+    for row in range(len(doses)):
+        look, stop, first, end = bounds[0, row], bounds[1, row], bounds[2, row], bounds[3, row]
+        last, stride = stop + (row >= len(doses) - adopters), (end - first) // _MOST_POSTS + 1
+        left, left_at = 0.0, -1
+        for post in range(first, end, stride):
+            while look < last and own_time[look] <= talk_time[post]:
+                look += 1
+            if look >= last:
+                break
+            age = own_time[look] - talk_time[post]
+            if age > window:
+                continue
+            if look != left_at:
+                left, left_at = (1 - _LINGERING_Q) ** min(stop - look, 64), look
+            for life in range(len(half_lives)):
+                faded = stride / (1 + age / half_lives[life])
+                for kind in range(len(weights) if weights[1, post] else 1):
+                    dose = faded * weights[kind, post]
+                    doses[row, int(look == stop), kind, 0, life] += dose
+                    doses[row, 0, kind, 1, life] += dose * (1 - left)
+                    doses[row, 1, kind, 1, life] += dose * left * _LINGERING_Q
+
+
+@kernel
+def _respond(table: Singles, passed: Floats, last: Floats, least_beta: float) -> None:
+    """Fill the rows of each type. Each β is twice the last, so each chance is the last's square."""
+    egos, adopters = len(passed), table.shape[1] - len(passed)
+    for row in range(egos):
+        passed[row], last[row] = np.exp(-least_beta * passed[row]), np.exp(-least_beta * last[row])
+    for kind in range(len(table)):
+        for row in range(egos):
+            table[kind, row] = max(passed[row], FLOOR)
+        for row in range(egos - adopters, egos):
+            table[kind, row] = max(passed[row] * last[row], FLOOR)
+            table[kind, row + adopters] = max(passed[row] * (1 - last[row]), FLOOR)
+        for row in range(egos):
+            passed[row], last[row] = max(passed[row] ** 2, 1e-30), max(last[row] ** 2, 1e-30)
