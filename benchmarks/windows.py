@@ -1,6 +1,6 @@
 """Stimuli and ego windows beside the naive join, on the same tables, threads and memory.
 
-python -m benchmarks.windows [--sparse SHARE] [--paper SHARE]
+python -m benchmarks.windows [--sparse SHARE] [--paper SHARE] [--flood SHARE] [--tiny]
 """
 
 import argparse
@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.measuring import timed
-from benchmarks.shapes import SHAPES, Shape, write_inputs
+from benchmarks.shapes import SHAPES, Flood, Shape, write_inputs
 from tagspread import open_study
 from tagspread.assets import all_steps
 from tagspread.cli.run import create_study
@@ -18,8 +18,10 @@ from tagspread.warehouse.store import Store
 from tagspread.warehouse.writer import open_writer
 from tests.windows.oracle import build_naive_windows, differences
 
+TINY = {"sparse": 0.001, "paper": 0.0005, "flood": 0.02}
 
-def compare(name: str, shape: Shape, folder: Path) -> None:
+
+def compare(name: str, shape: Shape | Flood, folder: Path) -> None:
     """The product's time includes sorting, checking and writing its tables; the join's does not."""
     write_inputs(shape, folder)
     create_study(folder)
@@ -35,14 +37,18 @@ def compare(name: str, shape: Shape, folder: Path) -> None:
         naive = timed(lambda: build_naive_windows(connection, days=7))
         print(f"  naive join {naive}")
         print(f"  ratio {naive.wall / ours.wall:.1f} ({naive.cpu / ours.cpu:.1f} by processor)")
-        print(f"  rows that differ: {len(differences(connection))}", flush=True)
+        if differing := len(differences(connection)):
+            raise SystemExit(f"{differing:,} rows differ from those of the naive join.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sparse", type=float, default=1, help="share of the shape; 0 skips it")
     parser.add_argument("--paper", type=float, default=0.1, help="share of the shape; 0 skips it")
-    for name, share in vars(parser.parse_args()).items():
+    parser.add_argument("--flood", type=float, default=0.2, help="share of the shape; 0 skips it")
+    parser.add_argument("--tiny", action="store_true", help="only check that it all runs")
+    shares = vars(parser.parse_args())
+    for name, share in (TINY if shares.pop("tiny") else shares).items():
         if share:
             with tempfile.TemporaryDirectory() as folder:
                 compare(name, SHAPES[name].scaled(share), Path(folder))

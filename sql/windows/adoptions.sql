@@ -11,7 +11,7 @@ limits as (
         4 as deepest_shortfall,
         -- Added to the uses so far, since even a steady topic has to wait for its first.
         1 as spare_uses,
-        -- A habit brings at least this share of its users back after a week or more.
+        -- If this share of a topic's users come back after a week, the others need not show it too.
         0.15 as least_returning,
         -- A wait is too long for an earlier user if their later uses give it a smaller chance.
         0.05 as plausible_wait,
@@ -67,20 +67,19 @@ opening_uses as (
 habits as (
     select
         topic,
-        debut
+        avg(has_returned::integer) >= (select limits.least_returning from limits) as is_common
     from (
         select
             topic,
-            debut,
             max(used_on) >= min(used_on) + 7 as has_returned,
             bit_or(1 << floor((used_on - debut) / 7)::integer) as weeks_used
         from opening_uses
-        group by topic, debut, author_id
+        group by topic, author_id
     ) as opening_users
-    group by topic, debut
+    group by topic
     having
         bit_count(bit_or(weeks_used)) = (select limits.horizon / 7 from limits)
-        and avg(has_returned::integer) >= (select limits.least_returning from limits)
+        and bool_or(has_returned)
 ),
 
 -- Counting the study's posts in place of hours allows for nights, holidays and stray old posts.
@@ -162,12 +161,14 @@ later_uses as (
     select
         early_adoptions.user_id,
         early_adoptions.topic,
-        count(*) as later_uses
+        count(*) as later_uses,
+        max(uses.used_on - early_adoptions.adopted_on) >= 7 as has_returned
     from uses
     inner join early_adoptions
         on uses.author_id = early_adoptions.user_id and uses.topic = early_adoptions.topic
     -- Further uses within a day belong to the same occasion.
-    where uses.used_on - early_adoptions.adopted_on between 1 and (select limits.horizon from limits)
+    where
+        uses.used_on - early_adoptions.adopted_on between 1 and (select limits.horizon from limits)
     group by early_adoptions.user_id, early_adoptions.topic
 ),
 
@@ -177,7 +178,7 @@ waits as (
     select
         early.user_id,
         early.topic,
-        early.is_older,
+        early.is_older and (habits.is_common or later_uses.has_returned) as is_old_habit,
         coalesce(later_uses.later_uses, 0) as repeats,
         early.silence > 1
         and pow(limits.horizon / (limits.horizon + abs(early.silence)), opening_posts.later_posts)
@@ -187,6 +188,7 @@ waits as (
     from early_adoptions as early
     cross join limits
     left join opening_posts on early.user_id = opening_posts.author_id
+    left join habits on early.topic = habits.topic
     left join later_uses on early.user_id = later_uses.user_id and early.topic = later_uses.topic
 ),
 
@@ -196,7 +198,7 @@ earlier_users as (
         waits.topic
     from waits, limits
     where
-        (waits.is_older or (waits.starts_late and waits.repeats > 0))
+        (waits.is_old_habit or (waits.starts_late and waits.repeats > 0))
         and waits.wait < limits.horizon
         and pow(limits.horizon / (limits.horizon + waits.wait), waits.repeats)
         >= limits.plausible_wait

@@ -1,6 +1,7 @@
 -- One row per ego, kind of moment and moment of interest: how many such moments the ego's followees
 -- had had by then. Each feed streams once through a histogram whose bins end at the ego's own
 -- moments of interest, so it is never sorted or stored, and never meets the adoptions one by one.
+-- noqa: disable=RF02
 with
 
 questions as (

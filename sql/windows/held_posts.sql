@@ -1,5 +1,6 @@
 -- One row per follow with a start or an end: the first and the last post that it holds. These cut
 -- the followee's spells short, unless the same ego holds another of their posts within a window.
+-- noqa: disable=RF02
 with
 
 bounded as (

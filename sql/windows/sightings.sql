@@ -91,6 +91,6 @@ select
     floods.author_id as followee_id,
     floods.post_id,
     floods.moment,
-    if(listed.place = listed.first_place, listed.resumes_at - listed.place, 1)::integer as stands_for
+    if(listed.place = listed.first_place, listed.resumes_at - listed.place, 1)::int as stands_for
 from listed
 inner join floods on listed.place = floods.place
