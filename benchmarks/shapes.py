@@ -90,7 +90,7 @@ def posts_of(shape: Shape, rng: np.random.Generator) -> Iterator[pa.Table]:
 
 
 def flood_of(shape: Flood, rng: np.random.Generator) -> tuple[pa.Table, pa.Table]:
-    """The follows and the posts. The bot is user 0, and each ego adopts in the hour after it stops."""
+    """The follows and the posts. The bot is user 0, and egos adopt in the hour after it stops."""
     egos, span = np.arange(1, shape.egos + 1), shape.days * 86_400
     untagged = np.repeat(egos, POSTS_OF_A_FLOODED_EGO - 1)
     authors = np.concatenate([untagged, np.zeros(shape.bot_posts, int), egos])
