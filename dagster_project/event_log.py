@@ -1,7 +1,8 @@
 """Dagster's event log, made quick for a run from the command line."""
 
+import os
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from typing import Any, Self
 
@@ -53,3 +54,6 @@ class OpenEventLog(SqliteEventLogStorage):
             self._engines[shard] = engine
         with self._engines[shard].begin() as connection:
             yield connection
+        # The UI follows a run by watching this file, which changes only at SQLite's checkpoints.
+        with suppress(FileNotFoundError):
+            os.utime(self.path_for_shard(shard))

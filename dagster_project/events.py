@@ -28,6 +28,7 @@ STATE_TAG = "tagspread/state"
 # The version that Dagster gives to an asset which has none.
 NO_VERSION = "INITIAL"
 OUTDATED = "outdated"
+CURRENT = "Current."
 SIGNIFICANT_DIGITS = 3
 
 
@@ -47,7 +48,7 @@ def table_events(
             causes = [name for name in parents(step) if name in behind or name == FILES]
             tags[PARENT_VERSION_TAG + causes[0] if causes else CODE_VERSION_TAG] = OUTDATED
             behind.update(step.outputs)
-        status = f"Outdated: {why[step.name]}." if step.name in why else "Current."
+        status = f"Outdated: {why[step.name]}." if step.name in why else CURRENT
         for name in step.outputs:
             table = record["tables"].get(name)
             versions[name] = table["version"] if table else record["fingerprint"]

@@ -28,8 +28,16 @@ def mirror(instance: dg.DagsterInstance, store: Store, steps: Sequence[Step]) ->
 
 def report(instance: dg.DagsterInstance, store: Store, steps: Sequence[Step]) -> None:
     """Record what Dagster has not heard yet, outside any run. The caller holds the study."""
-    for event in unreported(instance, store, steps):
+    news = unreported(instance, store, steps)
+    for event in news:
         instance.report_runless_asset_event(event)
+    # Dagster counts only the checks that came after an asset's latest event.
+    current = {event.asset_key for event in news if event.description == events.CURRENT}
+    manifest = store.manifest()
+    for record in manifest["steps"].values() if manifest else ():
+        for check in events.check_events(record):
+            if check.asset_key in current:
+                instance.report_runless_asset_event(check)
 
 
 def unreported(

@@ -1,9 +1,11 @@
 """Writes the manual's reference pages from the declarations: `python -m docs.generate`."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import networkx as nx
 import tomlkit
 from pydantic import BaseModel
 
@@ -105,7 +107,25 @@ def _page(*parts: str) -> str:
     return "\n\n".join([NOTICE, *parts]) + "\n"
 
 
-PAGES = {"tables.md": tables_page, "settings.md": settings_page}
+def architecture_page() -> str:
+    """The page as it is written, with its diagram drawn afresh from the steps."""
+    page = (Path(__file__).parent / "architecture.md").read_text(encoding="utf-8")
+    return re.sub(r"(?s)(?<=```mermaid\n).*?(?=```)", _diagram(), page, count=1)
+
+
+def _diagram() -> str:
+    steps = [step for step in all_steps() if step.daily]
+    makers = {table.name: step.name for step in steps for table in step.makes}
+    graph = nx.DiGraph((makers[table.name], step.name) for step in steps for table in step.needs)
+    edges = sorted(nx.transitive_reduction(graph).edges)
+    return "flowchart LR\n" + "".join(f"    {before} --> {after}\n" for before, after in edges)
+
+
+PAGES = {
+    "tables.md": tables_page,
+    "settings.md": settings_page,
+    "architecture.md": architecture_page,
+}
 
 if __name__ == "__main__":
     for name, page in PAGES.items():

@@ -8,6 +8,7 @@ import pytest
 from tagspread.cli.run import update_study
 from tagspread.cli.terminal import TerminalProgress
 from tagspread.errors import TagspreadError
+from tests.manual.pages import ROOT, commands
 from tests.pipeline.collector import differing_tables, results, write_study
 from tests.pipeline.servers import free_port, serving
 
@@ -42,3 +43,8 @@ def test_unreachable_scheduler_is_named(tmp_path):
     write_study(tmp_path, settings=f'[compute]\nscheduler = "{address}"')
     with pytest.raises(TagspreadError, match=f"No Dask scheduler answers at {address}"):
         update_study(tmp_path)
+
+
+def test_documented_commands_serve_http_on_loopback_only():
+    shown = [words for words in commands(ROOT / "docs" / "operations.md") if words[0] == "dask"]
+    assert [words[words.index("--dashboard-address") + 1] for words in shown] == ["127.0.0.1:0"] * 2
