@@ -130,6 +130,19 @@ def test_classify_takes_an_event_log_and_a_graph_with_times(monkeypatch):
 
 
 @pytest.mark.parametrize(
+    "users",
+    [
+        {"user_id": [1, 2], "party": ["left", ""], "term": [None, 3]},
+        {"user_id": ["1", "2"], "attribute": ["party", "term"], "value": ["left", "3"]},
+    ],
+)
+def test_classify_takes_attributes_as_columns_or_as_a_study_lists_them(monkeypatch, users):
+    monkeypatch.setattr(classifying, "posterior_of", lambda *_, **options: options)
+    given = tagspread.classify(POSTS, FOLLOWS, users=users)["user_attributes"].to_pylist()
+    assert [tuple(row.values()) for row in given] == [("1", "party", "left"), ("2", "term", "3")]
+
+
+@pytest.mark.parametrize(
     ("follows", "settings", "message"),
     [
         ("follows.csv", None, "follows must be an Arrow table"),

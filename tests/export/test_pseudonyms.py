@@ -175,6 +175,24 @@ def test_topics_that_may_name_someone_in_any_way_are_renamed(tmp_path):
     assert {topic for topic in topics if not topic.startswith("topic_")} == set(plain)
 
 
+def test_groups_keep_their_names_unless_they_are_tiny_or_named_after_a_user(tmp_path):
+    members = ["left"] * 5 + ["fans of Bob Jones"] * 5 + ["Speaker"]
+    rows = {
+        "users": [{"user_id": "u0", "handle": "bob.jones"}],
+        "user_attributes": [
+            {"user_id": f"u{n}", "attribute": "side", "value": value}
+            for n, value in enumerate(members)
+        ],
+        "group_shares": [{"attribute": "side", "value": value} for value in set(members)],
+        "group_contrasts": [{"attribute": "side", "first": "Speaker", "second": "left"}],
+    }
+    export(stub_study(tmp_path / "study", rows), tmp_path / "out", pseudonymise=True)
+    shown = sorted(values(tmp_path / "out", "group_shares", "value"))
+    assert [value[:6] for value in shown] == ["label_", "label_", "left"]
+    assert values(tmp_path / "out", "group_contrasts", "first")[0] in shown[:2]
+    assert values(tmp_path / "out", "group_contrasts", "attribute") == ["side"]
+
+
 @pytest.mark.parametrize("content", ["", "correct horse battery staple", "0" * 64])
 def test_guessable_key_is_refused(study, tmp_path, content):
     (tmp_path / "key").write_text(content)

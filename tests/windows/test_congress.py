@@ -1,8 +1,11 @@
+from collections import defaultdict
+
 import pytest
 
 from tagspread import open_study
 from tagspread.warehouse.database import Engine
 
+WEEK = 7 * 86_400
 FEATURES = (
     "degree, infected_count, infected_share, stimuli_total, stimuli_mean, stimuli_std,"
     " since_first, since_last"
@@ -17,16 +20,36 @@ def congress(reference_data, tagspread, tmp_path_factory):
     return open_study(study).connect()
 
 
-def test_counts_are_those_of_an_independent_implementation(congress):
-    counts = """
-        select count(*), count(distinct topic), count_if(stimuli_total > 0), sum(stimuli_total),
-            (select count(*) from stimuli), (select count(*) from posts),
-            (select count(*) from follows)
-        from ego_windows
-    """
-    assert congress.execute(counts).fetchall() == [
-        (76_781, 23_431, 35_477, 598_243, 598_243, 230_739, 865_504)
-    ]
+def plain_counts(congress):
+    """The stimuli of each adoption by an ego, counted in plain Python from the tagged posts."""
+    uses, followees = defaultdict(lambda: defaultdict(list)), defaultdict(set)
+    tagged = "select tag, author_id, epoch(posted_at) from post_tags join posts using (post_id)"
+    for tag, author, time in congress.execute(tagged).fetchall():
+        uses[tag][author].append(time)
+    for follower, followee in congress.execute(
+        "select follower_id, followee_id from follows semi join posts on followee_id = author_id"
+        " union select user_id, null from egos"
+    ).fetchall():
+        followees[follower].add(followee)
+    return {
+        (ego, tag): sum(
+            adopted - WEEK <= time < adopted
+            for followee in followees[ego] & times.keys()
+            for time in times[followee]
+        )
+        for tag, times in uses.items()
+        for ego in times.keys() & followees.keys()
+        for adopted in [min(times[ego])]
+    }
+
+
+def test_counts_are_those_of_plain_python(congress):
+    found = congress.execute("select user_id, topic, stimuli_total from ego_windows").fetchall()
+    expected = plain_counts(congress)
+    assert len(expected) == 76_765
+    assert {(ego, topic): stimuli for ego, topic, stimuli in found} == expected
+    listed = congress.execute("select count(*) from stimuli").fetchall()
+    assert listed == [(sum(expected.values()),)]
 
 
 def test_features_are_those_of_an_independent_implementation(congress, reference_data):

@@ -91,6 +91,12 @@ def test_entry_of_each_kind_finds_its_posts(entry, posts):
     assert posts_by_topic(topics={"named": [entry]})["named"] == posts
 
 
+def test_links_are_read_only_if_a_topic_needs_them():
+    needing = [{"topic_kinds": {"domains": True}}, {"topics": {"a": ["*.gov"]}}]
+    others = [{}, {"topics": {"*iran*": ["u.s. jobs"]}}]
+    assert [Settings(**given).inputs.links for given in needing + others] == [1, 1, 0, 0]
+
+
 def test_hashtag_may_be_in_several_families_and_stays_a_topic_unless_it_is_merged():
     found = posts_by_topic(topics={"*iran*": [], "deals": ["*deal"], "giletsjaunes": ["GJ"]})
     assert found["*iran*"] == found["deals"] == ["plain", "word"]

@@ -35,6 +35,7 @@ def classify(
     follows: "Rows | nx.Graph[Any]",
     settings: Settings | Mapping[str, Any] | None = None,
     *,
+    users: Rows | None = None,
     post_tags: Rows | None = None,
     post_links: Rows | None = None,
 ) -> dict[str, pa.Table]:
@@ -44,12 +45,14 @@ def classify(
     `post_tags` if that is given, and otherwise from a column `hashtags` (a list), `item` or `text`.
     It may have any other column of a study's `posts`, or be an event log of `user_id, item, time`.
     `follows` is a table like a study's, or a graph whose edge (a, b) means that a follows b.
+    `users` has `user_id` and a column for each attribute, or is a study's `user_attributes`.
     Tables may be data frames. The result has `topics`, `classifications` and the posterior's other
     tables, by name.
     """
     settings = as_settings(settings)
     with Engine().connect() as db:
         add_rules(db)
+        posts = as_table(posts, "posts")
         _add_posts(db, posts, post_tags, settings)
         _add_links(db, post_links, settings)
         match_topics(db, settings)
@@ -58,11 +61,12 @@ def classify(
             db.fetch("windows/topic_posts", **settings.topic_kinds.model_dump()),
             _follows(db, follows, settings),
             settings,
+            user_attributes=None if users is None else _attributes(db, users),
+            is_event_log="item" in posts.column_names,
         )
 
 
-def _add_posts(db: Database, rows: Rows, post_tags: Rows | None, settings: Settings) -> None:
-    posts = as_table(rows, "posts")
+def _add_posts(db: Database, posts: pa.Table, post_tags: Rows | None, settings: Settings) -> None:
     if {"item", *EVENT_LOG_NAMES} <= set(posts.column_names):
         posts = posts.select(["item", *EVENT_LOG_NAMES]).rename_columns(EVENT_LOG_NAMES)
     if post_tags is None and not {"hashtags", "item", "text"} & set(posts.column_names):
@@ -83,7 +87,7 @@ def _add_posts(db: Database, rows: Rows, post_tags: Rows | None, settings: Setti
 
 def _add_links(db: Database, post_links: Rows | None, settings: Settings) -> None:
     if post_links is None:
-        db.make("api/written_links", wanted=settings.needs_links)
+        db.make("api/written_links", wanted=settings.inputs.links)
         links = db.fetch("ingest/distinct_links")["link"].to_pylist()
         db.register("normal_links", normal_links(links))
         db.view("ingest/post_links")
@@ -110,3 +114,19 @@ def _follows(db: Database, given: "Rows | nx.Graph[Any]", settings: Settings) ->
     if not follows.num_rows:
         raise InputError("follows has no ego who follows another user, so no feed is known.")
     return follows
+
+
+def _attributes(db: Database, rows: Rows) -> pa.Table:
+    users = as_table(rows, "users", ["user_id"])
+    users = only_columns(users, "users", users.column_names)
+    if len(users.column_names) < 2:
+        raise InputError("users has only user_id. Add a column for each attribute.")
+    db.register("given_users", users)
+    if set(users.column_names) == {"user_id", "attribute", "value"}:
+        db.define("attribute_cells", "select * from given_users")
+    else:
+        db.view("api/attribute_cells")
+    attributes = db.fetch("api/user_attributes")
+    if attributes.group_by(["user_id", "attribute"]).aggregate([]).num_rows < attributes.num_rows:
+        raise InputError("users gives one user two values of an attribute. Keep one row for each.")
+    return attributes

@@ -33,7 +33,9 @@ HARMLESS = {
     "topic_fits.reason",
     "topic_screening.obstacle",
     "topics.reason",
+    "type_weights.form",
     "type_weights.type",
+    "user_communities.community",
     "waiting_times.source",
 }
 # Unmarked text that can be traced to the input: digests of it, and names made from it.

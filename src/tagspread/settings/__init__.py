@@ -3,7 +3,7 @@
 import re
 from typing import Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from tagspread.settings.collect import CollectSettings
 from tagspread.settings.inputs import InputSettings
@@ -67,6 +67,15 @@ class Settings(Section):
         _refuse_shared(members)
         return members
 
+    @model_validator(mode="after")
+    def _read_links_for_topics(self) -> Self:
+        """Links are slow to normalise, so they are read only if a topic may be made of them."""
+        named = (entry for entries in self.topics.values() for entry in entries)
+        is_named = any("." in entry and kind_of(entry) != "phrase" for entry in named)
+        if is_named or self.topic_kinds.links or self.topic_kinds.domains:
+            self.__dict__["inputs"] = self.inputs.model_copy(update={"links": True})
+        return self
+
     @property
     def named_topics(self) -> list[str]:
         """Every topic that `[topics]` names, of whatever kind, spelled as the tables spell it."""
@@ -100,13 +109,6 @@ class Settings(Section):
     def is_category_pattern(self, entry: str) -> bool:
         """Whether a category's entry is a pattern. The name of a family means that one topic."""
         return kind_of(entry) == "pattern" and entry not in self.topics
-
-    @property
-    def needs_links(self) -> bool:
-        """Whether any topic is made of links or domains. This reads `topics` and `topic_kinds`."""
-        named = (entry for entries in self.topics.values() for entry in entries)
-        is_named = any("." in entry and kind_of(entry) != "phrase" for entry in named)
-        return is_named or self.topic_kinds.links or self.topic_kinds.domains
 
     def only(self, *names: str) -> Self:
         """A copy with just these parts, in which reading any other is an AttributeError."""

@@ -1,22 +1,18 @@
 """Windows of a study's timelines, from Parquet to Parquet, as tasks that run side by side."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from tagspread.terms import microseconds
 from tagspread.warehouse.database import Engine, select_parquet
 from tagspread.warehouse.parts import Part
+from tagspread.warehouse.workers import Mapper
 from tagspread.windows.buckets import FEED_ROWS_PER_MB, buckets_of, opened_bucket, shared_queries
 from tagspread.windows.tables import EGO_WINDOWS, STIMULI
 
 # Gathering a timeline into a list cannot spill, and takes up to 50 bytes a post.
 POSTS_PER_MB = 10_000
-
-# Runs a function on every item, side by side, and shows its progress under a label.
-Mapper = Callable[[Callable[[Any], None], list[Any], str], object]
 
 
 @dataclass(frozen=True)
