@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from tagspread.assets.steps import Build, step
 from tagspread.ingest.tables import FOLLOWS
-from tagspread.posterior.tables import CLASSIFICATIONS
+from tagspread.posterior.tables import ADOPTION_SOURCES, CLASSIFICATIONS
 from tagspread.ranking.influence import ROWS_PER_TASK, TopicRange, write_influence
 from tagspread.ranking.measures import Method
 from tagspread.ranking.tables import (
@@ -16,25 +16,36 @@ from tagspread.ranking.tables import (
     NODE_RANKINGS,
     TRACES,
 )
-from tagspread.ranking.targets import Target, rank_target, trace_topic, untraced
+from tagspread.ranking.targets import Target, named_targets, rank_target, trace_topic, untraced
+from tagspread.settings.section import topic_label
 from tagspread.warehouse.rows import joined
-from tagspread.windows.tables import ADOPTIONS, EGO_WINDOWS, STIMULI
+from tagspread.windows.tables import ADOPTIONS
+
+_CASCADES = [ADOPTIONS, CLASSIFICATIONS, ADOPTION_SOURCES]
 
 
-@step(makes=[HISTORIES, TRACES], needs=[ADOPTIONS, STIMULI], settings=["ranking", "topics"])
+@step(
+    makes=[HISTORIES, TRACES],
+    needs=_CASCADES,
+    settings=["ranking", "topics"],
+    uses=["windows.lookup", "sql.windows.topics_like", "ingest.links"],
+)
 def traces(build: Build) -> None:
     """The likeliest paths to a few targets in each of the largest and the named topics."""
     settings = build.settings.ranking
-    named = [*build.settings.topics, *settings.targets]
-    topics = build.db.fetch("ranking/ranked_topics", largest=settings.largest_topics, named=named)
-    task = partial(trace_topic, build.task_engine, settings)
+    named = named_targets(build.db, build.settings)
+    topics = build.db.fetch(
+        "ranking/ranked_topics", largest=settings.largest_topics, named=[*named]
+    )
+    task = partial(trace_topic, build.task_engine, settings, named)
     results = build.map(task, topics["topic"].to_pylist(), "cascades")
     histories = joined(HISTORIES, [rows for rows, _ in results])
     build.write(HISTORIES, histories)
     build.write(TRACES, joined(TRACES, [rows for _, rows in results]))
-    for topic, user in untraced(settings, histories):
+    for topic, user in untraced(named, histories):
         build.note(
-            f"ranking.targets names {user} in #{topic}, who is not seen to get it from anyone."
+            f"ranking.targets names {user} in {topic_label(topic)},"
+            " who is not seen to get it from anyone."
         )
 
 
@@ -58,7 +69,7 @@ def rankings(build: Build) -> None:
     build.write(NODE_RANKINGS, joined(NODE_RANKINGS, [nodes for _, nodes in results]))
 
 
-@step(makes=[CASCADE_INFLUENCE], needs=[ADOPTIONS, STIMULI, EGO_WINDOWS, CLASSIFICATIONS, FOLLOWS])
+@step(makes=[CASCADE_INFLUENCE], needs=[*_CASCADES, FOLLOWS])
 def cascade_influence(build: Build) -> None:
     """Each user's expected descendants in each topic's cascade."""
     ranges = build.db.fetch("ranking/topic_ranges", rows=ROWS_PER_TASK).to_pylist()

@@ -2,7 +2,7 @@
 with audiences as (
     select
         followee_id as user_id,
-        count(*) as followers
+        count(distinct follower_id) as followers
     from follows
     where followee_id in (select cascade_users.user_id from cascade_users)
     group by followee_id

@@ -7,7 +7,7 @@ with adopters as (
         nullif(reposted_author_id, user_id) as reposted_id,
         row_number() over (
             partition by topic
-            order by adopted_at, is_repost, user_id
+            order by adopted_at, is_repost, length(post_id), post_id, user_id
         ) as adoption_order
     from adoptions
     where topic between $first and $last
@@ -31,7 +31,7 @@ members as (
         coalesce(adopters.topic, reposted.topic) as topic,
         coalesce(adopters.user_id, reposted.user_id) as user_id,
         coalesce(reposted.reposted_by, 0) as reposted_by,
-        -- Someone reposted before their first post here adopted earlier, from we know not whom.
+        -- Someone who is reposted before their first post here adopted earlier, out of sight.
         coalesce(
             adopters.adoption_order < reposted.first_reposted, adopters.user_id is not null
         ) as seen_adopting

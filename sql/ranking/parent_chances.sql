@@ -1,35 +1,29 @@
--- One row per adopter in `cascade_users` and possible parent, both as turns, latest first.
--- A reposted account is the parent for certain. Otherwise the adoption's social probability is
--- shared equally among its stimuli.
-with social as (
+-- One row per adopter in `cascade_users` and possible parent, both as turns: the latest adopter
+-- first, and their likeliest parent first. Where the model gives an adoption sources, they are its
+-- parents. Otherwise a reposted account is. An adoption that is called spontaneous has no parent.
+with adopters as (
     select
-        children.topic,
-        children.user_id,
-        children.turn as child,
-        classifications.p_simple + classifications.p_complex as probability
-    from cascade_users as children
-    inner join classifications
-        on children.topic = classifications.topic and children.user_id = classifications.user_id
-    where children.seen_adopting and children.reposted_id is null and probability > 0
+        cascade_users.topic,
+        cascade_users.user_id,
+        cascade_users.turn,
+        cascade_users.reposted_id
+    from cascade_users
+    left join classifications
+        on
+            cascade_users.topic = classifications.topic
+            and cascade_users.user_id = classifications.user_id
+    where cascade_users.seen_adopting and classifications.mechanism is distinct from 'spontaneous'
 ),
 
 edges as (
     select
-        topic,
-        turn as child,
-        reposted_id as parent_id,
-        1.0::double as chance
-    from cascade_users
-    where seen_adopting and reposted_id is not null
-    union all
-    select
-        social.topic,
-        social.child,
-        stimuli.followee_id as parent_id,
-        social.probability * count(*) / sum(count(*)) over (partition by social.child) as chance
-    from social
-    inner join stimuli on social.topic = stimuli.topic and social.user_id = stimuli.user_id
-    group by social.topic, social.child, social.probability, stimuli.followee_id
+        adopters.topic,
+        adopters.turn as child,
+        coalesce(adoption_sources.source_id, adopters.reposted_id) as parent_id,
+        coalesce(adoption_sources.probability, 1) as chance
+    from adopters
+    left join adoption_sources
+        on adopters.topic = adoption_sources.topic and adopters.user_id = adoption_sources.user_id
 )
 
 select
@@ -39,4 +33,5 @@ select
 from edges
 inner join cascade_users as parents
     on edges.topic = parents.topic and edges.parent_id = parents.user_id
-order by edges.child desc, parents.turn asc
+where parents.turn < edges.child and edges.chance > 0  -- posts of one second could make a cycle
+order by edges.child desc, edges.chance desc, parents.turn desc

@@ -1,22 +1,15 @@
 -- Runs of topics, in order, whose cascades have about $rows users and edges together.
-with sizes as (
-    select
-        topic,
-        1 as size
-    from adoptions
+with users_and_edges as (
+    select topic from adoptions
     union all
-    select
-        topic,
-        infected_count as size
-    from ego_windows
-    where topic in (select classifications.topic from classifications)
+    select topic from adoption_sources
 ),
 
 numbered as (
     select
         topic,
-        sum(sum(size)) over (order by topic) // $rows as run
-    from sizes
+        sum(count(*)) over (order by topic) // $rows as run
+    from users_and_edges
     group by topic
 )
 

@@ -34,6 +34,20 @@ def test_study_ranks_a_history_as_its_traces_rank_on_their_own(planted):
         )
 
 
+def test_histories_follow_the_models_sources_to_a_target_named_as_typed(planted):
+    study, _ = planted
+    [row] = study.sql(
+        "select max(user_id) as id from classifications where topic = 'simple' and p_simple > 0.9"
+    ).to_pylist()
+    changes = {"ranking.largest_topics": 0, "ranking.targets": {"#Simple": [row["id"]]}}
+    update_study(study.path, until="traces", changes=changes)
+    assert row["id"] in study.table("histories")["target_id"].to_pylist()
+    assert not study.sql(
+        "select * from traces anti join adoption_sources as s"
+        " on (traces.topic, sender, receiver) = (s.topic, s.source_id, s.user_id)"
+    ).to_pylist()
+
+
 def test_study_with_no_hashtag_has_empty_rankings(tmp_path):
     posts, follows = tmp_path / "posts.csv", tmp_path / "follows.csv"
     posts.write_text("post_id,author_id,posted_at,text\n1,a,2020-01-01T00:00:00Z,hello\n")

@@ -24,29 +24,36 @@ SCHEMAS = {
         "topic": TEXT,
         "user_id": TEXT,
         "adopted_at": pa.timestamp("us", "UTC"),
+        "post_id": TEXT,
         "is_repost": pa.bool_(),
         "reposted_author_id": TEXT,
     },
-    "stimuli": {"topic": TEXT, "user_id": TEXT, "followee_id": TEXT, "event_time": pa.int32()},
-    "classifications": {"topic": TEXT, "user_id": TEXT, "p_simple": NUMBER, "p_complex": NUMBER},
+    "adoption_sources": {"topic": TEXT, "user_id": TEXT, "source_id": TEXT, "probability": NUMBER},
+    "classifications": {"topic": TEXT, "user_id": TEXT, "mechanism": TEXT},
     "follows": {"follower_id": TEXT, "followee_id": TEXT},
 }
 
 
-def adopter(user, reposted=None, saw=(), social=None, topic="t"):
-    """`saw` lists the authors of the user's stimuli, the most recent first."""
-    return topic, user, reposted, saw, social
+def adopter(user, reposted=None, sources=None, topic="t"):
+    """`sources` gives each source's probability, and is None in a topic that was not fitted."""
+    return topic, user, reposted, sources
+
+
+def mechanism(reposted, sources):
+    if reposted and not sources:
+        return "undetermined"
+    return "simple" if sum(sources.values()) > 0.5 else "spontaneous"
 
 
 def engine_of(folder, adopters, follows=()):
     """Adopters are given in the order in which they adopt."""
     rows = {name: [] for name in SCHEMAS} | {"follows": follows}
-    for second, (topic, user, reposted, saw, social) in enumerate(adopters):
+    for second, (topic, user, reposted, sources) in enumerate(adopters):
         at = datetime.fromtimestamp(second, UTC)
-        rows["adoptions"].append((topic, user, at, reposted is not None, reposted))
-        rows["stimuli"] += [(topic, user, author, time) for time, author in enumerate(saw, start=1)]
-        if social is not None:
-            rows["classifications"].append((topic, user, social / 4, 3 * social / 4))
+        rows["adoptions"].append((topic, user, at, str(second), reposted is not None, reposted))
+        if sources is not None:
+            rows["adoption_sources"] += [(topic, user, *source) for source in sources.items()]
+            rows["classifications"].append((topic, user, mechanism(reposted, sources)))
     for name, schema in SCHEMAS.items():
         records = [dict(zip(schema, row, strict=True)) for row in rows[name]]
         pq.write_table(pa.Table.from_pylist(records, pa.schema(schema)), folder / name)
@@ -64,17 +71,20 @@ def random_adopters(rng, count, topic="t"):
     for number in range(count):
         earlier = [f"u{other}" for other in range(number)]
         reposted = rng.choice([*earlier, "outsider"]) if rng.random() < 0.3 else None
-        saw = rng.choices(earlier, k=rng.randint(0, 4)) if earlier else []
-        adopters.append(adopter(f"u{number}", reposted, saw, rng.random() if saw else 0, topic))
+        chosen = rng.sample(earlier, min(number, rng.randint(0, 1 if reposted else 4)))
+        sources = {user: 1 if reposted else rng.uniform(0.3, 1) / len(chosen) for user in chosen}
+        adopters.append(adopter(f"u{number}", reposted, sources, topic))
     return adopters
 
 
 def descendants_by_brute_force(adopters):
     options = [
-        [(reposted, 1)]
-        if reposted
-        else [(None, 1 - social), *((a, social / len(saw)) for a in saw)]
-        for _, _, reposted, saw, social in adopters
+        {
+            "undetermined": [(reposted, 1)],
+            "spontaneous": [(None, 1)],
+            "simple": [(None, 1 - sum(sources.values())), *sources.items()],
+        }[mechanism(reposted, sources)]
+        for _, _, reposted, sources in adopters
     ]
     expected = Counter()
     for world in product(*options):
@@ -96,8 +106,8 @@ def test_adoptions_lost_agrees_with_brute_force(tmp_path):
 
 
 def test_only_reposts_count_in_a_topic_that_was_not_fitted(tmp_path):
-    adopters = [adopter("a", reposted="x"), adopter("b", saw="a"), adopter("c", "a", saw="ba")]
-    rows = influence(tmp_path, adopters, follows=[("b", "a"), ("c", "a"), ("c", "b")])
+    adopters = [adopter("a", reposted="x"), adopter("b"), adopter("c", "a")]
+    rows = influence(tmp_path, adopters, follows=[("b", "a"), ("c", "a"), ("c", "a"), ("c", "b")])
     assert [tuple(row.values())[1:] for row in rows.values()] == [
         ("a", 1, 1, 2, 1, "reposts"),
         ("b", 0, 0, 1, 2, "reposts"),
@@ -106,11 +116,21 @@ def test_only_reposts_count_in_a_topic_that_was_not_fitted(tmp_path):
     ]
 
 
-def test_topic_that_nobody_passed_on_has_no_drivers(tmp_path):
-    rows = influence(tmp_path, [adopter("a", social=0), adopter("b", saw="a", social=0)])
-    assert [(row["adoptions_lost"], row["basis"]) for row in rows.values()] == [
-        (0, "posterior")
-    ] * 2
+def test_nobody_drives_an_adoption_that_is_called_spontaneous(tmp_path):
+    adopters = [adopter("a", sources={}), adopter("b", sources={"a": 0.2})]
+    rows = influence(tmp_path, adopters)
+    assert {(row["adoptions_lost"], row["basis"]) for row in rows.values()} == {(0, "posterior")}
+    histories, traces = trace_topic(engine_of(tmp_path, adopters), RankingSettings(), {}, "t")
+    assert len(histories) == len(traces) == 0
+
+
+def test_seen_transmission_is_credited_to_the_followee_who_passed_it_on(tmp_path):
+    rows = influence(tmp_path, [adopter("a", "x", {}), adopter("b", "x", {"a": 1})])
+    assert {user: row["adoptions_lost"] for (_, user), row in rows.items()} == {
+        "a": 1,
+        "b": 0,
+        "x": 2,
+    }
 
 
 def test_account_reposted_before_its_first_post_here_is_an_origin_and_makes_no_cycle(tmp_path):
@@ -118,9 +138,10 @@ def test_account_reposted_before_its_first_post_here_is_an_origin_and_makes_no_c
     assert [row["adoptions_lost"] for row in rows.values()] == [0, 1, 0]
 
 
-def test_parents_are_the_reposted_account_and_then_the_most_recent_stimuli(tmp_path):
-    adopters = [*map(adopter, "abcd"), adopter("z", reposted="a", saw="cacbd")]
-    histories, traces = trace_topic(engine_of(tmp_path, adopters), RankingSettings(), "t")
+def test_history_keeps_the_likeliest_sources(tmp_path):
+    sources = {"a": 0.4, "b": 0.2, "c": 0.3, "d": 0.05}
+    adopters = [*map(adopter, "abcd"), adopter("z", sources=sources)]
+    histories, traces = trace_topic(engine_of(tmp_path, adopters), RankingSettings(), {}, "t")
     assert traces["sender"].to_pylist() == ["a", "c", "b"]
     assert histories.select(["target_id", "ancestors", "paths", "paths_kept"]).to_pylist() == [
         {"target_id": "z", "ancestors": 3, "paths": 3, "paths_kept": 3}
@@ -129,15 +150,10 @@ def test_parents_are_the_reposted_account_and_then_the_most_recent_stimuli(tmp_p
 
 def test_targets_have_the_most_ancestors_or_are_named(tmp_path):
     adopters = [adopter("a"), adopter("b", "a"), adopter("c", "b"), adopter("d", "c")]
-    settings = RankingSettings(targets_per_topic=1, targets={"#T": ["b", "a", "nobody"]})
-    histories, _ = trace_topic(engine_of(tmp_path, adopters), settings, "t")
+    settings, named = RankingSettings(targets_per_topic=1), {"t": {"b", "a", "nobody"}}
+    histories, _ = trace_topic(engine_of(tmp_path, adopters), settings, named, "t")
     assert histories["target_id"].to_pylist() == ["b", "d"]
-    assert untraced(settings, histories) == [("t", "a"), ("t", "nobody")]
-
-
-def test_topic_with_no_edge_has_no_history(tmp_path):
-    histories, traces = trace_topic(engine_of(tmp_path, [adopter("a")]), RankingSettings(), "t")
-    assert len(histories) == len(traces) == 0
+    assert untraced(named, histories) == [("t", "a"), ("t", "nobody")]
 
 
 def read_cascade(folder, adopters):

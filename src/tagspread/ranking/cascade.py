@@ -19,7 +19,7 @@ _Tail = tuple[int, "_Tail | None"]
 
 @dataclass(frozen=True)
 class Paths:
-    """The likeliest paths, from an origin to the target, and how they compare with all."""
+    """The likeliest paths to a target, their share of all the likelihood, and how many exist."""
 
     kept: list[list[int]]
     likelihood: float
@@ -28,10 +28,10 @@ class Paths:
 
 @dataclass(frozen=True)
 class TopicCascade:
-    """Users are numbered parents first. User u's edges are `starts[u]:starts[u + 1]`.
+    """A cascade whose users are numbered parents first.
 
-    A parent's likelihood is inverse to their place among the user's parents: 6/11, 3/11 and 2/11
-    for three. `surprises` holds minus its logarithm.
+    User u's parents are `parents[starts[u]:starts[u + 1]]`, the likeliest first. `surprises` holds
+    minus the logarithm of each parent's share of the probability of those that are kept.
     """
 
     users: list[str]
@@ -43,11 +43,15 @@ class TopicCascade:
     def read(cls, db: Database, topic: str, parents_kept: int) -> Self:
         db.make("ranking/cascade_users", first=topic, last=topic)
         users = db.fetch("ranking/cascade_user_ids")["user_id"].to_pylist()
-        edges = db.fetch("ranking/likeliest_parents", topic=topic, kept=parents_kept)
-        children, parents, places = (column.to_numpy() for column in edges.columns)
-        totals = np.bincount(children, weights=1 / places)
+        children, parents, chances = (c.to_numpy() for c in db.fetch("ranking/parent_chances"))
+        order = np.argsort(children, kind="stable")
+        places = np.arange(len(order)) - np.searchsorted(children[order], children[order])
+        kept = order[places < parents_kept]
+        children, parents, chances = children[kept], parents[kept], chances[kept]
         starts = np.searchsorted(children, np.arange(len(users) + 1))
-        return cls(users, starts, parents.copy(), np.log(places * totals[children]))
+        return cls(
+            users, starts, parents, np.log(np.bincount(children, chances)[children] / chances)
+        )
 
     def ancestor_counts(self) -> Integers:
         """Count the users from whom a path leads to each user. Sets of users are bits of an int."""
@@ -64,7 +68,7 @@ class TopicCascade:
         return counts
 
     def paths_to(self, target: int, most: int) -> Paths:
-        """Best-first search up from the target, which never expands a path that is not kept."""
+        """Find the `most` likeliest paths from an origin, by best-first search from the target."""
         totals, least = _paths_from_origins(self.starts, self.parents, self.surprises, target)
         # Of equally likely paths the one pushed last goes first, so each is followed to its end.
         queue: list[tuple[float, int, float, _Tail]] = [(0.0, 0, 0.0, (target, None))]
@@ -94,10 +98,11 @@ def _unwound(tail: _Tail | None) -> list[int]:
     return path
 
 
+@np.errstate(over="ignore")  # a count beyond the floats is reported as infinite
 def _paths_from_origins(
     starts: Integers, parents: Integers, surprises: Floats, last: int
 ) -> tuple[Floats, Floats]:
-    """For users up to `last`: how many paths reach them, and the least surprise of any."""
+    """Count the paths that reach each user up to `last`, and find the least surprise of any."""
     totals, least = np.ones(last + 1), np.zeros(last + 1)
     for user in range(last + 1):
         if starts[user] < starts[user + 1]:

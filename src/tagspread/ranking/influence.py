@@ -10,7 +10,7 @@ from tagspread.ranking.history import Floats, Integers
 from tagspread.warehouse.database import Engine
 from tagspread.warehouse.parts import Part
 
-ROWS_PER_TASK = 1_000_000
+ROWS_PER_TASK = 1_000_000  # users and edges, which fit in a task's share of the default memory
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class TopicRange:
 
 
 def write_influence(topics: TopicRange) -> None:
-    """Each user of each topic has a turn of their own, so one pass serves all the topics."""
+    """Write the topics' rows of `cascade_influence`, treating their cascades as one graph."""
     with topics.engine.connect() as db:
         db.make("ranking/cascade_users", first=topics.first, last=topics.last)
         edges = db.fetch("ranking/parent_chances")
@@ -37,7 +37,10 @@ def write_influence(topics: TopicRange) -> None:
 
 @kernel
 def expected_descendants(children: Integers, parents: Integers, chances: Floats) -> Floats:
-    """Each child has at most one parent, by `chances`. Edges come with the latest child first."""
+    """Count expected descendants, if each child draws at most one parent by `chances`.
+
+    The edges must come with the latest child first.
+    """
     expected = np.zeros(children[0] + 1 if len(children) else 0)
     for edge in range(len(children)):
         expected[parents[edge]] += chances[edge] * (1 + expected[children[edge]])

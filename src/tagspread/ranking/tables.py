@@ -51,7 +51,7 @@ def _contingency_set(members: str) -> Column:
     return Column(
         "contingency_set",
         f"struct({members})[]",
-        "The fewest others found without which the target is still reached, but only through it.",
+        "The smallest set found of others whose loss leaves the target reached only through it.",
         holds="text",
     )
 
@@ -63,9 +63,19 @@ HISTORIES = Table(
     columns=(
         TOPIC,
         TARGET_ID,
-        Column("ancestors", "integer", "Users with a path to the target by likeliest parents."),
-        Column("paths", "double", "Such paths from an origin, who has no parent; inf above 1e308."),
-        Column("paths_kept", "integer", "The likeliest of them, which are the history's traces."),
+        Column(
+            "ancestors",
+            "integer",
+            "Users from whom a path leads to the target, when each adopter keeps only their"
+            " likeliest parents.",
+        ),
+        Column(
+            "paths",
+            "double",
+            "How many such paths start at an origin, who is an adopter with no parent. Infinite"
+            " above 1e308.",
+        ),
+        Column("paths_kept", "integer", "How many of the likeliest paths are kept as traces."),
         Column("likelihood_kept", "double", "The kept paths' share of the likelihood of all."),
     ),
     checks=(
@@ -137,7 +147,8 @@ CASCADE_INFLUENCE = Table(
         Column(
             "adoptions_lost",
             "double",
-            "Expected number of adopters who got the topic from the user, directly or not.",
+            "Expected number of adopters who got the topic from the user, directly or not. An"
+            " adoption that the model calls spontaneous is credited to nobody.",
         ),
         Column("reposted_by", "integer", "Adopters whose adopting post reposts the user."),
         Column("followers", "integer", "The user's followers among the study's follows."),
@@ -149,8 +160,8 @@ CASCADE_INFLUENCE = Table(
         Column(
             "basis",
             "varchar",
-            "`posterior` if the topic was fitted, so that stimuli count. Otherwise `reposts`:"
-            " only they count, and `adoptions_lost` is a lower bound.",
+            "`posterior` if the topic was fitted, so that `adoption_sources` counts. Otherwise"
+            " `reposts`: only they count, and `adoptions_lost` is a lower bound.",
         ),
     ),
     checks=(

@@ -10,18 +10,31 @@ from tagspread.ranking.cascade import TopicCascade
 from tagspread.ranking.history import History
 from tagspread.ranking.measures import Method, rank
 from tagspread.ranking.tables import HISTORIES, TRACES
+from tagspread.settings import Settings
 from tagspread.settings.ranking import RankingSettings
-from tagspread.warehouse.database import Engine
+from tagspread.warehouse.database import Database, Engine
 from tagspread.warehouse.rows import as_arrow
+from tagspread.windows.lookup import find_topic
 
 
-def trace_topic(engine: Engine, settings: RankingSettings, topic: str) -> tuple[pa.Table, pa.Table]:
-    """The topic's rows of `histories` and of `traces`. An origin has no history."""
+def named_targets(db: Database, settings: Settings) -> dict[str, set[str]]:
+    """Return the topics that the settings name, as the study spells them, with any targets."""
+    named: dict[str, set[str]] = {topic: set() for topic in settings.named_topics}
+    for typed, users in settings.ranking.targets.items():
+        named.setdefault(find_topic(db.connection, typed, settings), set()).update(users)
+    return named
+
+
+def trace_topic(
+    engine: Engine, settings: RankingSettings, named: dict[str, set[str]], topic: str
+) -> tuple[pa.Table, pa.Table]:
+    """Return the topic's rows of `histories` and of `traces`. An origin has no history."""
     with engine.connect() as db:
         cascade = TopicCascade.read(db, topic, settings.parents)
     ancestors = cascade.ancestor_counts()
-    named = set(settings.targets.get(topic, ()))
-    targets = {position for position, user in enumerate(cascade.users) if user in named}
+    targets = {
+        position for position, user in enumerate(cascade.users) if user in named.get(topic, ())
+    }
     targets.update(np.argsort(-ancestors, kind="stable")[: settings.targets_per_topic].tolist())
     histories, traces = [], []
     for target in sorted(target for target in targets if ancestors[target]):
@@ -46,11 +59,10 @@ def trace_topic(engine: Engine, settings: RankingSettings, topic: str) -> tuple[
     return as_arrow(HISTORIES, histories), as_arrow(TRACES, traces)
 
 
-def untraced(settings: RankingSettings, histories: pa.Table) -> list[tuple[str, str]]:
-    """The topics and users that the settings name as targets, and that have no history."""
-    named = {(topic, user) for topic, users in settings.targets.items() for user in users}
+def untraced(named: dict[str, set[str]], histories: pa.Table) -> list[tuple[str, str]]:
+    """Return those of the named topics and targets that have no history."""
     found = zip(histories["topic"].to_pylist(), histories["target_id"].to_pylist(), strict=True)
-    return sorted(named.difference(found))
+    return sorted({(topic, user) for topic in named for user in named[topic]}.difference(found))
 
 
 @dataclass(frozen=True)
@@ -64,7 +76,7 @@ class Target:
 
 
 def rank_target(method: Method, target: Target) -> tuple[pa.Table, pa.Table]:
-    """The history's rows of `edge_rankings` and of `node_rankings`."""
+    """Return the history's rows of `edge_rankings` and of `node_rankings`."""
     history = History.from_table(target.traces, many_sources=True)
     edges, nodes = (
         rank(participants, method, target.rng)

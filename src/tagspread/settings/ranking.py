@@ -1,8 +1,8 @@
 """The `[ranking]` section of `study.toml`."""
 
-from pydantic import Field, field_validator
+from pydantic import Field
 
-from tagspread.settings.section import Section, topic_key
+from tagspread.settings.section import Section
 
 
 class EvaluationSettings(Section):
@@ -62,11 +62,3 @@ class RankingSettings(Section):
         " `tagspread rank` spends 1. At 0, responsibility is Appresp's.",
     )
     evaluation: EvaluationSettings = EvaluationSettings()
-
-    @field_validator("targets")
-    @classmethod
-    def _spell_topics(cls, targets: dict[str, list[str]]) -> dict[str, list[str]]:
-        spelled: dict[str, list[str]] = {}
-        for topic, users in targets.items():
-            spelled.setdefault(topic_key(topic), []).extend(users)
-        return spelled
