@@ -75,13 +75,14 @@ def trace_effects(
         success = -np.expm1(copies @ np.log1p(-successes.clip(max=1)))
 
     certain = copies @ (failures == 0)  # beside a component that cannot fail, PS is 0 / 0
-    # The last column serves participants with no link, which change nothing.
+    sampled = copies @ inexact
+    # The rows are unpacked below. The last column serves participants with no link.
     by_link = np.tile([[0.0], [0], [1], [1], [not certain]], history.link_count + 1)
     for index, (values, errors, exact) in enumerate(solved):
         by_link[:, history.components[index].copies] = np.broadcast_arrays(
             values[None, 2:],
             np.hypot(errors[2:], values[2:] * others_variance[index] ** 0.5),
-            exact[2:] & (copies @ inexact == inexact[index]),
+            exact[2:] & (sampled == inexact[index]),
             others_fail[index],
             values[0] if certain == (values[0] == 0) else np.nan,
         )

@@ -2,8 +2,9 @@
 
 Some trace through the link must survive. For each in turn, the task is to hit all traces without
 the link, using none of the survivor's links. Traces that share no usable link need one each,
-which gives the bound. Trace t has the links `links[starts[t]:starts[t + 1]]`, and sets of
-traces are rows of 64-bit words.
+which gives the bound.
+
+Trace t has the links `links[starts[t]:starts[t + 1]]`, and a set of traces is a row of words.
 """
 
 import numpy as np
