@@ -16,7 +16,9 @@ from tagspread.ranking.sampling import LEAST_EFFORT, Sample, sample_plainly
 # Visits to an arc in 64 worlds at effort 1. A graph gets more, since it has no second sampler.
 _TRACE_VISITS, _GRAPH_VISITS = 1e8, 4e8
 _MOST_WORDS = 2**18  # at effort 1, where 17 million worlds give errors of about 0.0002 at most
-_RESOLVED = 0.05  # a value with a larger relative error is left to the sampler of rare events
+# A value is left to the sampler of rare events if its relative error is above this. Past a study's
+# usual effort the bar falls in proportion, so that more effort sharpens every value.
+_RESOLVED, _USUAL_EFFORT = 0.05, 0.25
 _ROUNDING_MARGIN = 8  # a graph's value within this many roundings of 0 is reported as 0
 
 
@@ -116,7 +118,8 @@ def _solve(
     if exact.all():
         return values, np.zeros(len(values)), exact
     sample = _plain_sample(circuit, chances, effort, _TRACE_VISITS, rng)
-    if unclear := float(np.mean(~exact & (sample.errors > _RESOLVED * sample.values))):
+    bar = _RESOLVED / max(1, effort / _USUAL_EFFORT)
+    if unclear := float(np.mean(~exact & (sample.errors > bar * sample.values))):
         rare = sample_rare_events(incidence, circuit, chances, effort * unclear, rng)
         sample = Sample(*np.where(rare.errors < sample.errors, rare, sample))
     return np.where(exact, values, sample.values), np.where(exact, 0, sample.errors), exact
