@@ -9,6 +9,7 @@ from tagspread.ingest.tables import FOLLOWS
 from tagspread.posterior.tables import ADOPTION_SOURCES, CLASSIFICATIONS
 from tagspread.ranking.influence import ROWS_PER_TASK, TopicRange, write_influence
 from tagspread.ranking.measures import Method
+from tagspread.ranking.named_targets import named_targets, untraced
 from tagspread.ranking.tables import (
     CASCADE_INFLUENCE,
     EDGE_RANKINGS,
@@ -16,7 +17,7 @@ from tagspread.ranking.tables import (
     NODE_RANKINGS,
     TRACES,
 )
-from tagspread.ranking.targets import Target, named_targets, rank_target, trace_topic, untraced
+from tagspread.ranking.targets import Target, rank_target, trace_topic
 from tagspread.settings.section import topic_label
 from tagspread.warehouse.rows import joined
 from tagspread.windows.tables import ADOPTIONS

@@ -36,6 +36,10 @@ ROWS = {
         {"user_id": "u2", "topic": TOPIC, "followee_id": followee, "post_id": str(n)}
         for n, followee in enumerate(["u0", "u1", "u1", "u1"])
     ],
+    "adoption_sources": [
+        {"user_id": "u2", "topic": TOPIC, "source_id": source, "probability": probability}
+        for source, probability in (("u0", 0.2), ("u1", 0.6))
+    ],
     "classifications": [
         {"user_id": "u2", "topic": TOPIC, "mechanism": "simple", "p_simple": 0.5, "p_complex": 0.3}
     ],

@@ -12,8 +12,9 @@ import pytest
 
 from tagspread.ranking.cascade import TopicCascade
 from tagspread.ranking.influence import TopicRange, write_influence
+from tagspread.ranking.named_targets import untraced
 from tagspread.ranking.tables import CASCADE_INFLUENCE
-from tagspread.ranking.targets import trace_topic, untraced
+from tagspread.ranking.targets import trace_topic
 from tagspread.settings.ranking import RankingSettings
 from tagspread.warehouse.database import Engine
 from tagspread.warehouse.parts import Part

@@ -13,7 +13,7 @@ from tagspread.settings.section import topic_label
 from tagspread.spreadsheets import as_cell
 from tagspread.warehouse.database import Database
 
-TABLES = ("adoptions", "stimuli", "classifications", "cascade_influence", "users")
+TABLES = ("adoptions", "adoption_sources", "classifications", "cascade_influence", "users")
 LARGEST_TOPICS = 10
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 

@@ -10,19 +10,9 @@ from tagspread.ranking.cascade import TopicCascade
 from tagspread.ranking.history import History
 from tagspread.ranking.measures import Method, rank
 from tagspread.ranking.tables import HISTORIES, TRACES
-from tagspread.settings import Settings
 from tagspread.settings.ranking import RankingSettings
-from tagspread.warehouse.database import Database, Engine
+from tagspread.warehouse.database import Engine
 from tagspread.warehouse.rows import as_arrow
-from tagspread.windows.lookup import find_topic
-
-
-def named_targets(db: Database, settings: Settings) -> dict[str, set[str]]:
-    """Return the topics that the settings name, as the study spells them, with any targets."""
-    named: dict[str, set[str]] = {topic: set() for topic in settings.named_topics}
-    for typed, users in settings.ranking.targets.items():
-        named.setdefault(find_topic(db.connection, typed, settings), set()).update(users)
-    return named
 
 
 def trace_topic(
@@ -57,12 +47,6 @@ def trace_topic(
             )
         ]
     return as_arrow(HISTORIES, histories), as_arrow(TRACES, traces)
-
-
-def untraced(named: dict[str, set[str]], histories: pa.Table) -> list[tuple[str, str]]:
-    """Return those of the named topics and targets that have no history."""
-    found = zip(histories["topic"].to_pylist(), histories["target_id"].to_pylist(), strict=True)
-    return sorted({(topic, user) for topic in named for user in named[topic]}.difference(found))
 
 
 @dataclass(frozen=True)
