@@ -3,6 +3,7 @@
 python -m benchmarks.ingest v1 [--posts N]      beside an orjson loop, and split into 10,000 files
 python -m benchmarks.ingest v2 [--posts N]      beside twarc-csv, which needs pandas before 3
 python -m benchmarks.ingest tables [--posts N]  a CSV file, and the same rows in Parquet
+python -m benchmarks.ingest --tiny              each of these once, to check that it works
 """
 
 import argparse
@@ -35,7 +36,9 @@ from tests.ingest.studies import run_ingest
 FIRST_ID = 10**18
 START = 1_546_300_800
 ACCOUNTS = 100_000
+# The tweets are also split into so many files, or into as many as there are tweets.
 SMALL_FILES = 10_000
+TINY_POSTS = 200
 WORDS = [
     "the",
     "of",
@@ -290,13 +293,15 @@ def compare_v1(folder: Path, posts: int) -> None:
     ours = measure("tagspread", large, partial(ingest, large, folder / "one"))
     print_ratio(measure("orjson loop", large, partial(orjson_loop, large, folder)), ours, "as fast")
     differing = sum(differences(folder / "one", folder, t) for t in ("posts", "post_tags", "users"))
-    print(f"  rows that differ: {differing}")
+    if differing:
+        raise SystemExit(f"{differing:,} rows differ from the orjson loop's")
+    files = min(SMALL_FILES, posts)
     small.mkdir()
     with large.open("rb") as file:
-        for number in range(SMALL_FILES):
-            (small / f"{number}.jsonl").write_bytes(b"".join(islice(file, posts // SMALL_FILES)))
+        for number in range(files):
+            (small / f"{number}.jsonl").write_bytes(b"".join(islice(file, posts // files)))
     large.unlink()
-    many = measure(f"{SMALL_FILES:,} files", small, partial(ingest, small, folder / "many"))
+    many = measure(f"{files:,} files", small, partial(ingest, small, folder / "many"))
     print_ratio(many, ours, "as long as one file")
 
 
@@ -344,12 +349,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("case", choices=CASES)
+    parser.add_argument("case", choices=CASES, nargs="?")
+    parser.add_argument("--tiny", action="store_true")
     parser.add_argument("--posts", type=int)
     arguments = parser.parse_args()
-    compare, posts = CASES[arguments.case]
-    with tempfile.TemporaryDirectory() as folder:
-        compare(Path(folder), arguments.posts or posts)
+    for case in [arguments.case] if arguments.case else CASES:
+        compare, posts = CASES[case]
+        with tempfile.TemporaryDirectory() as folder:
+            compare(Path(folder), arguments.posts or (TINY_POSTS if arguments.tiny else posts))
 
 
 if __name__ == "__main__":

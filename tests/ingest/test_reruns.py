@@ -5,8 +5,10 @@ import os
 import random
 import shutil
 
+import pyarrow.parquet as pq
 import pytest
 
+from tagspread.collect import COLLECTION_FOLDER
 from tagspread.errors import InputError
 from tagspread.ingest import cache, parsing, slices
 from tagspread.ingest.discovery import find_inputs, inputs_version
@@ -142,3 +144,15 @@ def test_tables_written_in_slices_have_the_same_rows(ingest, write, monkeypatch)
     sliced = ingest("t.jsonl", "f.csv", threads=2)
     assert len(sliced.engine.tables["posts"]) == 3
     assert list(map(sliced.rows, queries)) == expected
+
+
+def test_what_the_collector_erases_from_its_files_leaves_the_cache(ingest, write, tmp_path):
+    write(f"{COLLECTION_FOLDER}/1.jsonl", json_lines(tweet(1), tweet(2, text="secret")))
+    write(f"{COLLECTION_FOLDER}/2.jsonl", json_lines(tweet(3)))
+    ingest(COLLECTION_FOLDER)
+    write(f"{COLLECTION_FOLDER}/1.jsonl", json_lines(tweet(1)))
+    ingest(COLLECTION_FOLDER)
+    files = [file for entry in entries(tmp_path) for file in entry.glob("*.parquet")]
+    assert [text for file in files for text in pq.read_table(file)["text"].to_pylist()] == [
+        "hello"
+    ] * 2

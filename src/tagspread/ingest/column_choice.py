@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
@@ -16,7 +16,11 @@ NOT_A_FLAG = r"(?!(?i:true|false)$)"
 ANY_ID = re.compile(NOT_A_FLAG + r"[^\s{]+")
 CLOCK = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?")
 ZONE = re.compile(r"[+-]\d\d:?\d\d|UTC|GMT|[A-Z][a-z]+/[\w/+-]+")
-ZONE_ABBREVIATION = re.compile(r"[A-Z]{2,4}T|[A-Z][\w ]+ (Standard|Daylight|Summer) Time")
+ZONE_ABBREVIATION = re.compile(r"[A-Z]{2,4}T")
+# A spreadsheet turns the offset +0530 into the number 530.
+UNCLEAR_ZONE = re.compile(
+    r"[A-Z]{2,4}T|[\w ]+ (Standard|Daylight|Summer) Time|(UTC|GMT)? ?[+-]?\d[\d:.]{0,4}"
+)
 HAS_ZONE = re.compile(r"\d{9,}.*|.*\d:\d\d.*([+-]\d\d(:?\d\d)?( \d{4})?|Z|UTC|GMT)")
 SHAPES = {
     "post_id": ANY_ID,
@@ -34,6 +38,11 @@ SHAPES = {
     "owner_id": ANY_ID,
 }
 HASHTAG = re.compile(r"(?<![\w&/])#(\d*[^\W\d]\w*)")
+# Display names tell fewer people apart than handles, and a cleaned text has lost its hashtags.
+WORTH: dict[str, Callable[[Sequence[str]], int]] = {
+    "handle": lambda cells: len({cell.lower() for cell in cells}),
+    "text": lambda cells: sum(len(HASHTAG.findall(cell)) for cell in cells),
+}
 # So many posts beyond each author's first must share a time before it is put down to the account.
 REPEATS_OF_A_TRAIT = 3
 # Two columns give the same time if they differ by no more than a zone and a dropped time of day.
@@ -67,6 +76,7 @@ class Choice:
             filled = [[place for place in rank if self.filled(place)] for rank in fitting]
             if best := next(filter(None, filled + fitting), None):
                 self._take(name, best)
+                self._look_for_better(name, [place for rank in filled for place in rank])
             elif unfit := next(filter(None, ranks), None):
                 example = shown(self.filled(unfit[0])[:1])
                 self.doubts[name] = (
@@ -143,6 +153,14 @@ class Choice:
         if len({tuple(c.lstrip("@").lower() for c in self.table.cells(p)) for p in rivals}) > 1:
             self._ask(name, rivals)
 
+    def _look_for_better(self, name: str, places: Sequence[int]) -> None:
+        """A column with a less telling name is a rival too, if its values say more."""
+        if name in WORTH and len(places) > 1:
+            worth = {place: WORTH[name](self.filled(place)) for place in places}
+            taken = self.places[name]
+            if better := [place for place in places if worth[place] > worth[taken]]:
+                self._ask(name, [*better, taken])
+
     def _ask(self, name: str, rivals: Sequence[int]) -> None:
         names = [self.table.header[place] for place in rivals]
         self.doubts[name] = (
@@ -211,13 +229,13 @@ class Choice:
     def _choose_zone(self) -> None:
         """A column of zones whose values do not fit is from the authors' profiles."""
         for place in self._named([key for rivals in USUAL_KEYS["time_zone"] for key in rivals]):
-            cells = self.table.cells(place)
+            cells, is_offset = self.table.cells(place), "offset" in self.table.keys[place]
             if cells and all(map(ZONE.fullmatch, cells)):
                 self.places["time_zone"] = place
-            elif cells and all(map(ZONE_ABBREVIATION.fullmatch, cells)):
+            elif cells and all(map(UNCLEAR_ZONE.fullmatch, cells)) and not is_offset:
                 self.doubts["time_zone"] = (
-                    f"its column {self._names([place])} says {shown(cells[:1])}, which can mean"
-                    ' several zones. In study.toml, add time_zone = "" under [inputs.columns], and'
+                    f"its column {self._names([place])} says {shown(cells[:1])}, which is no"
+                    ' exact zone. In study.toml, add time_zone = "" under [inputs.columns], and'
                     ' a line such as time_zone = "Asia/Kolkata" under [inputs]'
                 )
 

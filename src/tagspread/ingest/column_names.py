@@ -18,7 +18,7 @@ USUAL_NAMES = {
     "posted_at": "posted_at | timestamp_utc created_at tweet_created_at created_utc datetime"
     " timestamp tweet_time tweet_date post_time post_date record_created_at published_at"
     " date_created created date time",
-    "time_zone": "timezone | tz",
+    "time_zone": "timezone | tz | utc_offset",
     "text": "full_text | text | tweet_text raw_content post_text record_text | content tweet"
     " message body post",
     "long_text": "extended_tweet_full_text | note_tweet_text",

@@ -92,8 +92,8 @@ def _posts(choice: Choice, export: str | None, names_authors: bool) -> Reading:
     places = {n: p for n, p in choice.places.items() if n not in ("item", *DETAILS_OF_FOLLOWS)}
     # Beside ids, or Bluesky's addresses, which hold them, a doubtful handle can be done without.
     ids = choice.filled(places["post_id"]) if "post_id" in places else []
-    has_ids = "author_id" in places or (ids and all(cell.startswith("at://") for cell in ids))
-    if has_ids and choice.doubts.pop("handle", None):
+    has_ids = "author_id" in places or (bool(ids) and all(cell.startswith("at://") for cell in ids))
+    if has_ids and "handle" in choice.doubts:
         places.pop("handle", None)
     needed = [*places, "time_zone", *([] if has_ids or "handle" in places else choice.doubts)]
     format = formats.POST_TABLE if names_authors else formats.TIMELINE_TABLE

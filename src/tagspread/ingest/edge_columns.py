@@ -158,7 +158,9 @@ def _by_shape(
     header = rows[titles[-1]] if titles else ()
     # The header names several columns, none of them known, or a relation that may run either way.
     says_more = len(header) == width > 1 and re.search("follow|friend", "".join(header).lower())
-    if (width > 2 and is_titled) or says_more:
+    # Cut at the wrong delimiter, the row 12,34 would pass for one number.
+    is_miscut = width == 1 and all(re.fullmatch(r"\d+,\d+", body[index][0]) for index in data)
+    if (width > 2 and is_titled) or says_more or is_miscut:
         return None
     names = ["author_id"] if width == 1 else ENDS
     table = HeadedTable(

@@ -76,7 +76,9 @@ def _names(graph: "nx.Graph[object]") -> dict[object, str]:
     numbers = {name.removeprefix("n") for name in ids.values()}
     if any(numbers == {str(n + start) for n in range(len(ids))} for start in (0, 1)):
         for attribute in NAME_ATTRIBUTES:
-            names = {node: str(v) for node, v in graph.nodes(data=attribute) if v is not None}
+            names = {
+                n: str(data[attribute]) for n, data in graph.nodes.items() if attribute in data
+            }
             if len(set(names.values())) == len(ids):
                 return names
     return ids

@@ -127,13 +127,14 @@ def _has_seam(block: bytes) -> bool:
     """Whether a line may hold several objects. Comparing byte pairs is far faster than a search."""
     pairs = (np.frombuffer(block, np.uint16, (len(block) - at) // 2, at) for at in (0, 1))
     last_line = block.rfind(b"\n", 0, -1) + 1
-    return any((some == SEAM).any() for some in pairs) or block.find(b"} {", last_line) >= 0
+    is_last_suspect = not block.endswith(b"\n") or block.find(b"} {", last_line) >= 0
+    return is_last_suspect or any((some == SEAM).any() for some in pairs)
 
 
 def _parted(line: str) -> list[str]:
     """The objects on a line, and then whatever is left of it."""
     records, start = [], 0
-    if "}{" in line or "} {" in line:
+    if "}{" in line or "} {" in line or (line.startswith("{") and not line.endswith("\n")):
         with suppress(ValueError, RecursionError):
             while found := VALUE_START.match(line, start):
                 _, start = DECODER.raw_decode(line, found.end())

@@ -35,4 +35,4 @@ def normal_link(link: str) -> tuple[str, str] | None:
 def normal_links(links: Iterable[str]) -> pa.Table:
     """Each link to a web page, with its normalised `url` and its `domain`."""
     rows = [(link, *normal) for link in links if (normal := normal_link(link))]
-    return pa.table(list(zip(*rows, strict=True)) or [[], [], []], schema=SCHEMA)
+    return pa.table([[row[place] for row in rows] for place in range(len(SCHEMA))], schema=SCHEMA)

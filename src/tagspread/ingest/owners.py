@@ -61,5 +61,6 @@ def missing_owner(path: str) -> InputError:
     """The error for a list or an archive that could be anyone's."""
     return InputError(
         f"{path} does not say whose it is. In study.toml, under [inputs.owners], add the line"
-        f' "{PurePosixPath(path).name}" = "…" with the id of the account.'
+        f' "{PurePosixPath(path).name}" = "…" with the id of the account. If one of its'
+        " columns names the account, set follower_id and followee_id under [inputs.columns]."
     )

@@ -25,6 +25,8 @@ UNRELATED_SUFFIX = re.compile(
 OTHER_ARCHIVE_SUFFIXES = (".tar", ".tgz", ".7z", ".rar", ".zip")
 # Parts of an X archive that look like posts, and are none that others saw.
 ARCHIVE_EXTRAS = (b"window.YTD.deleted_", b"window.YTD.tweet_headers")
+# A list of short lists, such as the edges [[1, 2], [1, 3]], is no list of ids.
+ROW_OF_VALUES = re.compile(rb"\s*(?:\[\s*)?\[[^\[\]{,]+(,[^\[\]{,]+){1,3}\][\s,]*\[")
 EMPTY = "it is empty"
 NOT_DATA = "it is not a data file"
 NO_POSTS_IN_PART = "this part of an X archive holds no published posts or follows"
@@ -113,6 +115,8 @@ def _as_json(source: Source, role: str, hints: Hints) -> Reading | str:
         return NO_POSTS_IN_PART
     if any(record and isinstance(record, dict) for record in unknown):
         return _as_table(source, iter([json_grid(unknown, read)]), role, hints)
+    if ROW_OF_VALUES.match(source.head):
+        return unknown_columns("none, as its rows are lists", role)
     if any(isinstance(record, str) and record.isdigit() for record in unknown):
         return Reading(ID_LIST, read)
     return _why_no_records(source, unknown)

@@ -22,6 +22,7 @@ from tagspread.ingest.sources import MB, Source
 from tagspread.ingest.typed_tables import typed_grids
 
 ROUNDED_ID = r"\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d+|\d{16,}\.0+"
+DATE = re.compile(r"\d{4}-\d\d-\d\d")
 # Room for a header of some twenty thousand columns, as flattened JSON can have.
 MAX_HEADER_BYTES = MB
 # A JSON record may leave out what it lacks, so more of them are looked at than of a table's rows.
@@ -52,7 +53,8 @@ def columns_found(seen: Iterable[Grid]) -> str:
             wide = (row for row in rows[:MAX_TITLE_LINES] if 2 * sum(map(bool, row)) > width)
             header = next(wide, rows[0])
             options.append((min(len(header), 2) - 0.5 if grid.is_spaced else len(header), header))
-    return shown(max(options, key=lambda option: option[0], default=(0, []))[1])
+    _, header = max(options, key=lambda option: option[0], default=(0, []))
+    return "no header, so give it one" if any(map(DATE.match, header)) else shown(header)
 
 
 def read_table(path: Path | str, required: Sequence[str], optional: Sequence[str] = ()) -> pa.Table:
@@ -132,7 +134,7 @@ def _text_grid(source: Source, text: bytes, delimiter: str) -> Grid:
         head,
         partial(_read_text, source, delimiter),
         rows_from=lambda line: _split(lines[line:], delimiter),
-        is_spaced=delimiter == " ",
+        is_spaced=delimiter == " " and not text.startswith(b'"'),
     )
 
 

@@ -67,7 +67,7 @@ def _selected(source: Source, select: str, size: int) -> Iterator[pa.RecordBatch
             allowed = {"paths": [path, str(source.path)]}
             db.connection.execute("set allowed_paths = $paths", allowed)
             db.connection.execute("set enable_external_access = false")
-            yield db.connection.execute(select, {"file": path}).to_arrow_reader(size)
+            yield db.connection.sql(select, params={"file": path}).to_arrow_reader(size)
     except (duckdb.Error, OSError, pa.ArrowException) as error:
         raise InputError(
             f"{source.label}: its entry under [inputs.select] fails"
