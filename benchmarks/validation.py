@@ -9,21 +9,26 @@ timelines and follows to `confounders` and `coverage`, and is what `timelines` p
 import argparse
 from pathlib import Path
 
-from benchmarks.planted import accuracy, confounders, shares
+from benchmarks.planted import accuracy, confounders, online, shares
 from benchmarks.planted.worlds import block_setting, study_setting
 from tagspread.randomness import named_rng
 
-PARTS = ("accuracy", "shares", "timelines", "confounders", "coverage")
+PARTS = ("online", "further", "accuracy", "shares", "timelines", "confounders", "coverage")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
-    parser.add_argument("--seed", type=int, default=2025)
+    parser.add_argument("--seed", type=int, default=2027)
     parser.add_argument("--graph", type=Path, help="a CSV file of follower and followee")
     parser.add_argument("--study", type=Path, help="a study that has posts and follows")
     parser.add_argument("--repeats", type=int, default=4, help="worlds of each kind")
+    parser.add_argument("--tiny", action="store_true", help="one small world, to show that it runs")
     options = parser.parse_args()
+    if options.tiny:
+        first = dict([next(iter(online.WORLDS.items()))])
+        online.report(first, 1, named_rng(options.seed, "tiny"), users=200)
+        return
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part {min(unknown)}")
     real = [study_setting(options.study)] if options.study else []
@@ -31,6 +36,9 @@ def main() -> None:
         rng = named_rng(options.seed, part)
         print(f"\n## {part}", flush=True)
         match part:
+            case "online" | "further":
+                worlds = online.WORLDS if part == "online" else online.FURTHER_WORLDS
+                online.report(worlds, options.repeats, rng)
             case "accuracy":
                 accuracy.report(options.graph, options.repeats, rng)
             case "shares":

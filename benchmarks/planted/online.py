@@ -13,7 +13,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from tagspread.terms import COMPLEX, DAY, MINUTE, SIMPLE, SPONTANEOUS
+from benchmarks.planted.worlds import outcome
+from tagspread.posterior.in_memory import posterior_of
+from tagspread.terms import COMPLEX, DAY, MECHANISMS, MINUTE, SIMPLE, SPONTANEOUS
 
 START = 1_600_000_000_000_000
 DAYS, FIRST_DAY = 28, 5  # the topic is born on the fifth day
@@ -23,12 +25,13 @@ NICHE = 40  # users
 class Reading(NamedTuple):
     """One post with the topic, as a user who has not adopted comes to it."""
 
-    user: int
     followees: int
     sources: int  # whose posts with the topic the user has read, this one's author included
     is_new: bool  # whether it is the first by its author
     depth: int  # how many newer posts lie above it in the feed
     taste: float  # the user's own number, evenly between 0 and 1
+    fame: float  # the author's
+    lately: int  # the sources whose posts were at most two days old
 
 
 # From the day since the topic's birth, the niche of each visit's user, and random numbers, to the
@@ -87,6 +90,26 @@ WORLDS = {
     ),
 }
 
+# These were written once the model was finished, and played no part in its design.
+FURTHER_WORLDS = {
+    "simple, a few authors convince most": Rule(SIMPLE, lambda r: 0.3 * r.fame**6),
+    "simple, readers tire of it": Rule(SIMPLE, lambda r: 0.08 / r.sources**0.7),
+    "simple, during a burst of news": Rule(
+        SIMPLE, lambda r: 0.03, outside=lambda day, niche, rng: 0.0003 + 0.06 * (abs(day - 3) < 0.5)
+    ),
+    "complex, two sources within two days": Rule(COMPLEX, lambda r: 0.5 * (r.lately >= 2)),
+    "none, a live event that some niches watch": Rule(
+        SPONTANEOUS,
+        outside=lambda day, niche, rng: (
+            (abs(day - 2.65) < 0.12) * _by_niche(niche, lambda n: rng.beta(1, 1.5, n))
+        ),
+        repeat=0.3,
+    ),
+    "none, a weekly ritual that catches on": Rule(
+        SPONTANEOUS, outside=lambda day, niche, rng: (day % 7 < 1) * 0.004 * (3 + day)
+    ),
+}
+
 
 @dataclass
 class Planted:
@@ -117,6 +140,32 @@ class Planted:
         )
 
 
+def report(
+    worlds: dict[str, Rule], repeats: int, rng: np.random.Generator, users: int = 2500
+) -> None:
+    """Print the true mechanism's share in each world, and then how far off all of them are."""
+    errors, covered, wrong = [], [], 0
+    for name, rule in worlds.items():
+        for _ in range(repeats):
+            world = plant_online(rule, users, rng)
+            [topic] = posterior_of(*world.tables())["topics"].to_pylist()
+            planted = np.bincount(list(world.truth.values()), minlength=3) / len(world.truth)
+            found, true = outcome(topic, planted), rule.mechanism
+            errors.append(100 * abs(found.found[true] - planted[true]))
+            covered.append(found.covered[true])
+            wrong += found.verdict in MECHANISMS and planted[MECHANISMS.index(found.verdict)] <= 0.5
+            print(
+                f"{name}: {len(world.truth):,} adopters, true {planted[true]:.2f}, found"
+                f" {found.found[true]:.2f} ({found.low[true]:.2f} to {found.high[true]:.2f}),"
+                f" {found.verdict}",
+                flush=True,
+            )
+    print(
+        f"{len(errors)} worlds: error {np.mean(errors):.1f} points on average,"
+        f" {np.mean(covered):.0%} of intervals cover, {wrong} wrong verdicts"
+    )
+
+
 def plant_online(rule: Rule, users: int, rng: np.random.Generator) -> Planted:
     """Play a month of visits, in which one topic spreads by the rule."""
     graph = _follow_graph(users, rule.inside_niche, rng)
@@ -129,7 +178,7 @@ def plant_online(rule: Rule, users: int, rng: np.random.Generator) -> Planted:
     own = [np.repeat(visit_at[visitor == user], written[visitor == user]) for user in graph]
     feed = [np.sort(np.concatenate([own[other] for other in graph[user]])) for user in graph]
     world = Planted(follows=dict.fromkeys(graph.edges, START - DAY))
-    unread, sources = [[] for _ in graph], [set() for _ in graph]
+    unread, sources = [[] for _ in graph], [{} for _ in graph]
     taste, latest = rng.random(users), []
 
     def is_convinced(user: int, now: int) -> bool:
@@ -137,10 +186,11 @@ def plant_online(rule: Rule, users: int, rng: np.random.Generator) -> Planted:
             author, posted_at = unread[user].pop()
             if posted_at < now and rng.random() < rule.read_share:
                 is_new = author not in sources[user]
-                sources[user].add(author)
+                sources[user][author] = max(posted_at, sources[user].get(author, 0))
+                lately = sum(now - then <= 2 * DAY for then in sources[user].values())
                 depth = feed[user].searchsorted(now) - feed[user].searchsorted(posted_at)
                 seen = len(graph[user]), len(sources[user]), is_new, depth, taste[user]
-                if rng.random() < rule.convinces(Reading(user, *seen)):
+                if rng.random() < rule.convinces(Reading(*seen, taste[author], lately)):
                     return True
         return False
 

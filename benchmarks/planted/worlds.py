@@ -114,11 +114,13 @@ def outcomes(
 ) -> list[Outcome]:
     """Those of the topics that are large enough to have shares."""
     results = []
-    for row in fit_blind(network, cascades, held)["topics"].drop_null().to_pylist():
+    for row in fit_blind(network, cascades, held)["topics"].filter(pc.field("fitted")).to_pylist():
         labels = cascades[int(row["topic"])].labels()["mechanism"].to_numpy()
-        planted = np.array([(labels == name).mean() for name in MECHANISMS])
-        found = (
-            np.array([row[name + end] for name in MECHANISMS]) for end in ("", "_low", "_high")
-        )
-        results.append(Outcome(planted, *found, row["verdict"]))
+        results.append(outcome(row, np.array([(labels == name).mean() for name in MECHANISMS])))
     return results
+
+
+def outcome(topic: dict, planted: NDArray[np.float64]) -> Outcome:
+    """`topic` is a row of `topics`."""
+    found = (np.array([topic[name + end] for name in MECHANISMS]) for end in ("", "_low", "_high"))
+    return Outcome(planted, *found, topic["verdict"])

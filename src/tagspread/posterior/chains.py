@@ -149,6 +149,8 @@ def _advance(
         lone=np.zeros(adoptions),
         hazard=np.tile(_FAINT * ~evidence.is_seen, (2, 1)),
         weight=np.zeros(len(evidence.outside.reach)),
+        proposed=state.parameters.copy(),
+        tables=np.zeros(len(state.concentration)),
         shapes=np.zeros(1),
         active=np.empty(len(evidence.outside.reach), np.int64),
     )

@@ -26,7 +26,7 @@ _MOST_FACTOR = 100  # a threshold gives the first source no chance at all
 
 
 def fading_curve(parameters: Floats, window: int) -> pa.Table:
-    """The weight of a stimulus in the middle of each step of age, as a share of the first step's."""
+    """The weight of a stimulus in the middle of each step of age, over that in the first."""
     edges = np.append(_AGE_EDGES[window / MINUTE > _AGE_EDGES], window / MINUTE)
     weights = fading(MINUTE * (edges[:-1] + edges[1:]) / 2).T
     draws = (weights / weights[:, :1])[parameters[:, HALF_LIFE].astype(int)]

@@ -112,9 +112,8 @@ def _sources(facts: Facts, sources: list[Facts]) -> list[str]:
     if not sources or facts["mechanism"] == "spontaneous":
         return []
     listed = ", ".join(f"{each['source']} ({each['probability']:.2f})" for each in sources)
-    return [
-        f"{'The source is' if facts['reposted_from_followee'] else 'The likeliest sources are'} {listed}."
-    ]
+    opening = "The source is" if facts["reposted_from_followee"] else "The likeliest sources are"
+    return [f"{opening} {listed}."]
 
 
 def _for_simple(facts: Facts) -> str:

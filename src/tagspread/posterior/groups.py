@@ -102,7 +102,7 @@ def group_tables(
 
 
 def _centred(draws: Floats, mean: Floats) -> Floats:
-    """The draws, moved so that the prior's extra adoption does not add up over many small topics."""
+    """The draws, moved so that the prior's extra adoption does not add up over many topics."""
     moved = draws * mean / draws.mean(axis=0) + 1e-12
     return np.asarray(moved / moved.sum(axis=1, keepdims=True))
 

@@ -74,7 +74,7 @@ class _Family(NamedTuple):
 
 
 class RiskSet:
-    """One partition's posts by egos who had not yet adopted, in the topic's span. Times are ticks."""
+    """One partition's posts in the topic's span by egos yet to adopt. Times are in ticks."""
 
     def __init__(self, audience: Audience, topic: Topic, feeds: Feeds, partition: Partition):
         self.partition = partition
@@ -164,8 +164,9 @@ def _crowd(risk: RiskSet, adoptions: _Adoptions, topic: Topic) -> Iterator[_Fami
     weights = fading(TICK * (0.6 * ages[:-1] + 0.4 * ages[1:]))[:, :_CROWD_HALF_LIVES].T
     doses = weights[:, ::-1] @ talk.posts(adoptions.crowd, adoptions.posted - ages[::-1, None])
     passed = weights @ (risk.posts(crowd, posted + 1 + ages[:, None])[0] @ per_head[crowd])
-    since_last = talk.posts(adoptions.crowd, np.array([adoptions.waiting_since, adoptions.posted]))
-    passed_since_last = risk.waits(crowd, posted) @ per_head[crowd]
+    waiting_since = np.maximum(adoptions.waiting_since, risk.start)
+    since_last = talk.posts(adoptions.crowd, np.array([waiting_since, adoptions.posted]))
+    passed_since_last = risk.waits(crowd, posted) @ (per_head[crowd] * (posted >= risk.start))
     for dose, total in zip([*doses, *since_last], [*passed, passed_since_last], strict=True):
         adoption = np.flatnonzero(dose)
         dose_per_head: Floats = (dose * per_head[adoptions.crowd])[adoption]

@@ -17,7 +17,7 @@ from tagspread.terms import SIMPLE
 # The chains run on at most this many adoptions, which take about 150 kB each. With so many, the
 # model's own error is larger than what more would take off the intervals.
 MOST_ADOPTERS = 2500
-_FULL_BUDGET_UP_TO = 100  # adopters; beyond that the budget falls as the root of their number
+_FULL_BUDGET_UP_TO = 300  # adopters; beyond that the budget falls as the root of their number
 
 
 class Pooled(NamedTuple):

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagspread.compiled import kernel
+from tagspread.compiled import lean_kernel
 from tagspread.posterior.evidence import Evidence
 from tagspread.posterior.likelihood import Singles
 from tagspread.posterior.outside import Causes
@@ -32,8 +32,8 @@ Strengths = tuple[float, float, float]  # of each kind of ego that responds
 # or complex. The twin responds to the crowd, and the immune respond to neither.
 TWIN, IMMUNE = 2, 3
 # The parameters of these kinds are one vector, with an entry for each kind after each of these
-# names. The first five are places on their grids. The first two kinds share HALF_LIFE and Q, and the
-# twin's Q is its partition. ODDS are the logarithms of the kinds' unnormalised shares, and each
+# names. The first five are places on their grids. The first two kinds share HALF_LIFE and Q, and
+# the twin's Q is its partition. ODDS are the logarithms of the kinds' unnormalised shares, and each
 # group has three entries of TILT, which are added to them. REPOSTED is the share of transmissions
 # that are reposts.
 HALF_LIFE, Q, FORM, CENTRE, SPREAD, ODDS, REPOSTED, TILT = 0, 3, 6, 9, 12, 15, 19, 20
@@ -82,11 +82,13 @@ class Work(NamedTuple):
     lone: Floats  # (adoptions,): the outside hazard from causes that no other adoption shares
     hazard: Floats  # (2, adoptions): the whole outside hazard, now and as proposed
     weight: Floats  # (causes,): a cause's rate, or what stands for it when it is integrated out
+    proposed: Floats  # (parameters,)
+    tables: Floats  # (families,)
     shapes: Floats  # (1,): the sum of the prior shapes of the causes that are not idle
     active: Integers  # the causes that are not idle come first
 
 
-@kernel
+@lean_kernel
 def run_chain(
     evidence: Evidence,
     prior: Prior,
@@ -118,7 +120,7 @@ def run_chain(
             _keep(kept, draw, evidence.group, state, work, rng)
 
 
-@kernel
+@lean_kernel
 def _keep(
     kept: Draws, draw: int, groups: NDArray[np.int32], state: State, work: Work, rng: Random
 ) -> None:
@@ -139,7 +141,7 @@ def _keep(
 # Outside influence
 
 
-@kernel
+@lean_kernel
 def _draw_causes(causes: Causes, state: State, work: Work, collapsed: bool, rng: Random) -> None:
     """Give each adoption a cause: given the rates, or if `collapsed`, given the other adoptions."""
     offsets, cause, dose, weight = causes.offsets, causes.cause, causes.dose, work.weight
@@ -174,13 +176,15 @@ def _draw_causes(causes: Causes, state: State, work: Work, collapsed: bool, rng:
             weight[picked] += 1
 
 
-@kernel
+@lean_kernel
 def _draw_concentrations(
     causes: Causes, prior: Prior, state: State, work: Work, rng: Random
 ) -> None:
     """Draw them by way of the Chinese restaurant's tables, and integrate the rates out."""
     weight, concentration = work.weight, state.concentration
-    shapes = np.full(len(concentration), prior.concentration_shape)
+    shapes = work.tables
+    for family in range(len(shapes)):
+        shapes[family] = prior.concentration_shape
     for cause in state.cause:
         if cause >= 0:
             weight[cause] = 0
@@ -199,16 +203,13 @@ def _draw_concentrations(
     for adoption, cause in enumerate(state.cause):
         if cause >= 0:
             weight[cause] += 1
-        even = odd = np.float32(0)
-        for family in range(0, len(concentration) - 1, 2):
-            even += concentration[family] * causes.lone[adoption, family]
-            odd += concentration[family + 1] * causes.lone[adoption, family + 1]
-        if len(concentration) % 2:
-            even += concentration[-1] * causes.lone[adoption, -1]
-        work.lone[adoption] = even + odd
+        lone = np.float32(0)
+        for family in range(len(concentration)):
+            lone += concentration[family] * causes.lone[adoption, family]
+        work.lone[adoption] = lone
 
 
-@kernel
+@lean_kernel
 def _draw_rates(causes: Causes, state: State, work: Work, rng: Random) -> int:
     """Draw each cause's rate from its gamma law, and return how many are not idle.
 
@@ -233,13 +234,13 @@ def _draw_rates(causes: Causes, state: State, work: Work, rng: Random) -> int:
     return active
 
 
-@kernel
+@lean_kernel
 def _add_rate(hazard: Floats, causes: Causes, cause: int, rate: float) -> None:
     for pair in range(causes.cause_offsets[cause], causes.cause_offsets[cause + 1]):
         hazard[causes.adoption[pair]] += rate * causes.cause_dose[pair]
 
 
-@kernel
+@lean_kernel
 def _exchange_rates(
     causes: Causes, concentration: Singles, work: Work, active: int, rng: Random
 ) -> None:
@@ -276,7 +277,7 @@ def _exchange_rates(
             _add_rate(hazard, causes, other, -change)
 
 
-@kernel
+@lean_kernel
 def _cause_by_rate(work: Work, active: int, rng: Random) -> int:
     left, place = rng.random() * _total_rate(work, active), -1
     while left >= 0 and place + 1 < active:
@@ -285,7 +286,7 @@ def _cause_by_rate(work: Work, active: int, rng: Random) -> int:
     return int(work.active[place])
 
 
-@kernel
+@lean_kernel
 def _total_rate(work: Work, active: int) -> float:
     total = 0.0
     for place in range(active):
@@ -296,7 +297,7 @@ def _total_rate(work: Work, active: int) -> float:
 # The responses to followees and to the crowd
 
 
-@kernel
+@lean_kernel
 def _draw_reposted(evidence: Evidence, prior: Prior, state: State, rng: Random) -> None:
     seen, own_words = prior.repost_shape, 1.0
     for adoption, is_seen in enumerate(evidence.is_seen):
@@ -306,118 +307,90 @@ def _draw_reposted(evidence: Evidence, prior: Prior, state: State, rng: Random) 
     state.parameters[REPOSTED] = seen / (seen + rng.standard_gamma(own_words))
 
 
-@kernel
+@lean_kernel
 def _move_responses(
     evidence: Evidence,
     prior: Prior,
-    parameters: Floats,
+    now: Floats,
     work: Work,
     active: int,
     power: float,
     rng: Random,
 ) -> float:
     """Make each of the sweep's proposals, and return the log-likelihood."""
-    mixed, hazard, shares, proposed = work.mixed, work.hazard, work.shares, parameters.copy()
-    likelihood, weights, tagged = evidence.likelihood, prior.type_weights, evidence.tagged
-    offsets, stands_for = evidence.block_offsets, evidence.block_weight
-    groups, is_seen, rows = evidence.group, evidence.is_seen, np.arange(IMMUNE)
-    fit = _log_likelihood(
-        parameters, mixed, rows, hazard[0], shares, offsets, stands_for, groups, is_seen
-    )
-    old, total = _strengths(parameters, tagged, weights), _total_rate(work, active)
+    weights, tagged, proposed = prior.type_weights, evidence.tagged, work.proposed
+    fit = _log_likelihood(evidence, now, work, (0, 1, TWIN), 0)
+    old, total = _strengths(now, tagged, weights), _total_rate(work, active)
     for move in _MOVES:
-        if move == _GROUP and len(shares) == 1:
-            break
-        _copy(proposed, parameters)
-        log_ratio = _propose(
-            proposed, parameters, old, move, tagged, evidence.partitions, prior, rng
-        )
+        _copy(proposed, now)
+        log_ratio = _propose(proposed, now, old, move, evidence, prior, rng)
         if log_ratio == -np.inf:
             continue
         # The number of reposts that contagion would bring stays as it is.
         new = _strengths(proposed, tagged, weights)
         proposed[REPOSTED] *= (old[0] + old[1]) / (new[0] + new[1])
-        log_ratio += prior.repost_shape * math.log(proposed[REPOSTED] / parameters[REPOSTED])
+        log_ratio += prior.repost_shape * math.log(proposed[REPOSTED] / now[REPOSTED])
         # Where the responses would bring more adoptions, outside causes may bring as many fewer.
-        scale, trades = (
-            1.0,
-            active > 0 and move in (_STRENGTH, _SHARE, _AFRESH) and rng.random() < 0.7,
-        )
-        if trades:
+        scale = 1.0
+        if active > 0 and move in (_STRENGTH, _SHARE, _AFRESH) and rng.random() < 0.7:
             scale -= (sum(new) - sum(old)) * (0.6 + 1.2 * rng.random()) / total
         if scale <= _IDLE or proposed[REPOSTED] >= 1:
             continue
-        if trades:
-            log_ratio += (work.shapes[0] - 1) * math.log(scale) - (scale - 1) * total
-            for adoption, lone in enumerate(work.lone):
-                hazard[1, adoption] = lone + scale * (hazard[0, adoption] - lone)
-        for kind in range(IMMUNE):
-            rows[kind] = kind
-            if _differs(proposed, parameters, kind):
-                rows[kind] += IMMUNE
-                _mix(mixed[rows[kind]], likelihood, weights, proposed, kind)
-        other = _log_likelihood(
-            proposed, mixed, rows, hazard[int(trades)], shares, offsets, stands_for, groups, is_seen
+        log_ratio += (work.shapes[0] - 1) * math.log(scale) - (scale - 1) * total
+        for adoption, lone in enumerate(work.lone):
+            work.hazard[1, adoption] = lone + scale * (work.hazard[0, adoption] - lone)
+        rows = (
+            _remix(evidence, weights, now, work, 0),
+            _remix(evidence, weights, now, work, 1),
+            _remix(evidence, weights, now, work, TWIN),
         )
+        other = _log_likelihood(evidence, proposed, work, rows, 1)
         if power * (other - fit) + log_ratio > -rng.standard_exponential():
             fit, old, total = other, new, total * scale
-            _copy(parameters, proposed)
-            for kind in range(IMMUNE):
-                if rows[kind] != kind:
-                    _copy(mixed[kind], mixed[rows[kind]])
-            if trades:
-                _copy(hazard[0], hazard[1])
-                for place in range(active):
-                    work.weight[work.active[place]] *= scale
+            _accept(now, work, rows, active, scale)
     return fit - total
 
 
-@kernel
+@lean_kernel
+def _remix(evidence: Evidence, weights: Singles, now: Floats, work: Work, kind: int) -> int:
+    """The row of `work.mixed` that has one kind's chances under the proposed parameters."""
+    for place in range(kind, ODDS, IMMUNE):
+        if work.proposed[place] != now[place]:
+            _mix(work.mixed[IMMUNE + kind], evidence.likelihood, weights, work.proposed, kind)
+            return IMMUNE + kind
+    return kind
+
+
+@lean_kernel
+def _accept(now: Floats, work: Work, rows: tuple[int, int, int], active: int, scale: float) -> None:
+    _copy(now, work.proposed)
+    _copy(work.hazard[0], work.hazard[1])
+    for kind, row in enumerate(rows):
+        if row != kind:
+            _copy(work.mixed[kind], work.mixed[row])
+    for place in range(active):
+        work.weight[work.active[place]] *= scale
+
+
+@lean_kernel
 def _propose(
     new: Floats,
     old: Floats,
     strengths: Strengths,
     move: int,
-    tagged: Singles,
-    partitions: int,
+    evidence: Evidence,
     prior: Prior,
     rng: Random,
 ) -> float:
     """Change `new`. Returns the log ratio of the priors and of the proposals' densities."""
-    weights, pick, log_ratio = prior.type_weights, rng.random(), 0.0
-    one = int(IMMUNE * rng.random())
+    if move == _GROUP:
+        return _propose_tilt(new, prior, rng) if len(new) > TILT + IMMUNE else -np.inf
+    weights, tagged, one = prior.type_weights, evidence.tagged, int(IMMUNE * rng.random())
     other = (one + 1 + int(2 * rng.random())) % IMMUNE
     if move in (_SHAPE, _TIMING) and strengths[one] <= _MINOR < strengths[other]:
         one = other  # which these moves leave true, so they are still reversible
-    if move == _GROUP:
-        return _propose_tilt(new, prior, rng)
-    if move == _AFRESH or (move == _TRANSFER and pick < 0.4):
-        _new_form(new, one, prior, rng)
-        new[CENTRE + one] = rng.random() * (weights.shape[1] - 1)
-        new[ODDS + one] = math.log(rng.standard_gamma(prior.kind_shapes[one]) + _TINY)
-        log_ratio = _log_odds_prior(old, prior) - _log_odds_prior(new, prior)
-    elif move == _STRENGTH or (move == _TRANSFER and pick < 0.6):
-        new[CENTRE + one] += 4 * _step(rng)
-    elif move in (_SHARE, _TRANSFER):
-        new[ODDS + one] += _step(rng)
-    elif move == _SWAP:
-        _swap(new, old, one, other, prior, rng)
-    elif move == _TIMING:
-        life = round(rng.standard_normal() * 1.2) * (pick < 0.6)
-        q = round(rng.standard_normal() * 5 ** rng.random()) * (pick > 0.4)
-        for kind in range(IMMUNE):
-            if (kind == TWIN) == (one == TWIN):
-                new[HALF_LIFE + kind], new[Q + kind] = (
-                    old[HALF_LIFE + kind] + life,
-                    old[Q + kind] + q,
-                )
-    else:
-        if pick < 0.5:
-            _new_form(new, one, prior, rng)
-        else:
-            new[SPREAD + one] += round(2 * rng.standard_normal())
-        new[ODDS + (IMMUNE if rng.random() < 0.6 else one)] += _step(rng)
-    if not _is_on_grids(new, tagged, partitions, weights):
+    log_ratio = _change(new, old, move, one, other, prior, rng)
+    if not _is_on_grids(new, tagged, evidence.partitions, weights):
         return -np.inf
     if move == _TRANSFER:
         left = strengths[one] + strengths[other] - _strength(new, one, tagged, weights)
@@ -432,7 +405,38 @@ def _propose(
     return log_ratio + _log_prior(new, prior) - _log_prior(old, prior)
 
 
-@kernel
+@lean_kernel
+def _change(
+    new: Floats, old: Floats, move: int, one: int, other: int, prior: Prior, rng: Random
+) -> float:
+    """Make a move's random change to the kind `one`, and return its log ratio of densities."""
+    pick = rng.random()
+    if move == _AFRESH or (move == _TRANSFER and pick < 0.4):
+        _new_form(new, one, prior, rng)
+        new[CENTRE + one] = rng.random() * (prior.type_weights.shape[1] - 1)
+        new[ODDS + one] = math.log(rng.standard_gamma(prior.kind_shapes[one]) + _TINY)
+        return _log_odds_prior(old, prior) - _log_odds_prior(new, prior)
+    if move == _STRENGTH or (move == _TRANSFER and pick < 0.6):
+        new[CENTRE + one] += 4 * _step(rng)
+    elif move in (_SHARE, _TRANSFER):
+        new[ODDS + one] += _step(rng)
+    elif move == _SWAP:
+        _swap(new, old, one, other, prior, rng)
+    elif move == _TIMING:
+        life = round(rng.standard_normal() * 1.2) * (pick < 0.6)
+        q = round(rng.standard_normal() * 5 ** rng.random()) * (pick > 0.4)
+        for kind in range(TWIN * (one == TWIN), TWIN + (one == TWIN)):
+            new[HALF_LIFE + kind], new[Q + kind] = old[HALF_LIFE + kind] + life, old[Q + kind] + q
+    else:
+        if pick < 0.5:
+            _new_form(new, one, prior, rng)
+        else:
+            new[SPREAD + one] += round(2 * rng.standard_normal())
+        new[ODDS + (IMMUNE if rng.random() < 0.6 else one)] += _step(rng)
+    return 0.0
+
+
+@lean_kernel
 def _swap(new: Floats, old: Floats, one: int, other: int, prior: Prior, rng: Random) -> None:
     """Put each of two kinds in the other's place, with a new form."""
     for kind, source in ((one, other), (other, one)):
@@ -446,7 +450,7 @@ def _swap(new: Floats, old: Floats, one: int, other: int, prior: Prior, rng: Ran
         new[HALF_LIFE + TWIN] = old[HALF_LIFE]
 
 
-@kernel
+@lean_kernel
 def _propose_tilt(parameters: Floats, prior: Prior, rng: Random) -> float:
     """Switch one group's difference on or off, or move it."""
     tilt = TILT + int(rng.random() * (len(parameters) - TILT))
@@ -460,7 +464,7 @@ def _propose_tilt(parameters: Floats, prior: Prior, rng: Random) -> float:
     return float(old**2 - parameters[tilt] ** 2) / (2 * prior.tilt_spread**2)
 
 
-@kernel
+@lean_kernel
 def _new_form(parameters: Floats, kind: int, prior: Prior, rng: Random) -> None:
     """Propose a kind's form and spread, whatever they were."""
     first, end = prior.forms, len(prior.type_weights)
@@ -471,7 +475,7 @@ def _new_form(parameters: Floats, kind: int, prior: Prior, rng: Random) -> None:
     parameters[SPREAD + kind] = int(rng.random() * prior.type_weights.shape[2])
 
 
-@kernel
+@lean_kernel
 def _is_on_grids(parameters: Floats, tagged: Singles, partitions: int, weights: Singles) -> bool:
     inside = True
     for kind in range(IMMUNE):
@@ -482,7 +486,7 @@ def _is_on_grids(parameters: Floats, tagged: Singles, partitions: int, weights: 
     return inside
 
 
-@kernel
+@lean_kernel
 def _log_prior(parameters: Floats, prior: Prior) -> float:
     """The log prior, over the chance with which `_new_form` proposes the forms."""
     total = prior.log_half_life_chances[int(parameters[HALF_LIFE])]
@@ -493,7 +497,7 @@ def _log_prior(parameters: Floats, prior: Prior) -> float:
     return float(total + _log_odds_prior(parameters, prior))
 
 
-@kernel
+@lean_kernel
 def _log_odds_prior(parameters: Floats, prior: Prior) -> float:
     total = 0.0
     for kind, shape in enumerate(prior.kind_shapes):
@@ -501,7 +505,7 @@ def _log_odds_prior(parameters: Floats, prior: Prior) -> float:
     return float(total)
 
 
-@kernel
+@lean_kernel
 def _strengths(parameters: Floats, tagged: Singles, weights: Singles) -> Strengths:
     return (
         _strength(parameters, 0, tagged, weights),
@@ -510,7 +514,7 @@ def _strengths(parameters: Floats, tagged: Singles, weights: Singles) -> Strengt
     )
 
 
-@kernel
+@lean_kernel
 def _strength(parameters: Floats, kind: int, tagged: Singles, weights: Singles) -> float:
     """Roughly how many adoptions one kind of ego would bring. It rises with the kind's centre."""
     knot = int(parameters[CENTRE + kind])
@@ -521,7 +525,7 @@ def _strength(parameters: Floats, kind: int, tagged: Singles, weights: Singles) 
     )
 
 
-@kernel
+@lean_kernel
 def _match(
     new: Floats,
     kind: int,
@@ -551,20 +555,19 @@ def _match(
     return math.log(max(_share(old, source) * slope, _TINY) / (high - low))
 
 
-@kernel
+@lean_kernel
 def _tagged_at(
     parameters: Floats, kind: int, knot: int, tagged: Singles, weights: Singles
 ) -> float:
     life, q = int(parameters[HALF_LIFE + kind]), int(parameters[Q + kind])
     form, spread = int(parameters[FORM + kind]), int(parameters[SPREAD + kind])
-    even = odd = np.float32(0)
-    for each in range(0, TYPES, 2):
-        even += weights[form, knot, spread, each] * tagged[life, q, form, each]
-        odd += weights[form, knot, spread, each + 1] * tagged[life, q, form, each + 1]
-    return float(even + odd)
+    total = np.float32(0)
+    for each in range(TYPES):
+        total += weights[form, knot, spread, each] * tagged[life, q, form, each]
+    return float(total)
 
 
-@kernel
+@lean_kernel
 def _share(parameters: Floats, kind: int) -> float:
     total = 1.0
     for other in range(IMMUNE + 1):
@@ -573,24 +576,16 @@ def _share(parameters: Floats, kind: int) -> float:
     return 1 / total
 
 
-@kernel
+@lean_kernel
 def _step(rng: Random) -> float:
     """Steps come in every size, since a parameter may be pinned down or free over many decades."""
     return float(rng.standard_normal() * 0.1 * math.exp(3.7 * rng.random()))
 
 
-@kernel
-def _differs(one: Floats, other: Floats, kind: int) -> bool:
-    differs = False
-    for place in range(kind, ODDS, IMMUNE):
-        differs |= one[place] != other[place]
-    return differs
-
-
 # The likelihood
 
 
-@kernel
+@lean_kernel
 def _mix(
     total: Singles, likelihood: Singles, weights: Singles, parameters: Floats, kind: int
 ) -> None:
@@ -608,7 +603,7 @@ def _mix(
                 total[row] += weight * likelihood[life, q, form, each, row]
 
 
-@kernel
+@lean_kernel
 def _set_shares(shares: Floats, parameters: Floats) -> None:
     for group in range(len(shares)):
         total = 1.0
@@ -621,7 +616,7 @@ def _set_shares(shares: Floats, parameters: Floats) -> None:
             shares[group, kind] /= total
 
 
-@kernel
+@lean_kernel
 def _set_odds(evidence: Evidence, prior: Prior, parameters: Floats, work: Work) -> None:
     """Each response's chance of tagging the adopting post, over that of no post being tagged."""
     mixed, shares, odds = work.mixed, work.shares, work.odds
@@ -640,26 +635,20 @@ def _set_odds(evidence: Evidence, prior: Prior, parameters: Floats, work: Work) 
                 odds[adoption, mechanism] += chance * (1 - parameters[REPOSTED])
 
 
-@kernel
+@lean_kernel
 def _log_likelihood(
-    parameters: Floats,
-    mixed: Singles,
-    rows: Integers,
-    hazard: Floats,
-    shares: Floats,
-    offsets: Integers,
-    stands_for: Floats,
-    groups: NDArray[np.int32],
-    is_seen: NDArray[np.bool_],
+    evidence: Evidence, parameters: Floats, work: Work, rows: tuple[int, int, int], outside_row: int
 ) -> float:
     """The log chance of every ego's posts, but for the term of minus the outside rates' sum.
 
     Chances are multiplied until they near underflow, so that hundreds cost one logarithm.
     """
+    mixed, hazard, shares = work.mixed, work.hazard[outside_row], work.shares
+    offsets, groups, is_seen = evidence.block_offsets, evidence.group, evidence.is_seen
     first, second, twin, spare = mixed[rows[0]], mixed[rows[1]], mixed[rows[TWIN]], mixed[-1]
     _set_shares(shares, parameters)
     total = 0.0
-    for block, weight in enumerate(stands_for):
+    for block, weight in enumerate(evidence.block_weight):
         a, b = np.float32(shares[block // 2, 0]), np.float32(shares[block // 2, 1])
         c, d = np.float32(shares[block // 2, TWIN]), np.float32(shares[block // 2, IMMUNE])
         start, size = np.uint64(offsets[block]), np.uint64(offsets[block + 1] - offsets[block])
@@ -683,7 +672,7 @@ def _log_likelihood(
     return total + math.log(product)
 
 
-@kernel
+@lean_kernel
 def _log_product(terms: Singles, count: int) -> float:
     total, product = 0.0, 1.0
     for four in range(count // 4):
@@ -697,7 +686,7 @@ def _log_product(terms: Singles, count: int) -> float:
     return total + math.log(product)
 
 
-@kernel
+@lean_kernel
 def _copy(target: NDArray[np.floating], values: NDArray[np.floating]) -> None:
     for place in range(len(values)):
         target[place] = values[place]

@@ -212,7 +212,7 @@ THRESHOLD_INTERVALS = Table(
 OUTSIDE_RATES = Table(
     "outside_rates",
     "One row per fitted topic and period: the fitted chance that a post by an ego who has not yet"
-    " adopted gets the tag from outside. Periods hold like numbers of adoptions, so busy ones are short.",
+    " adopted gets the tag from outside. Periods hold like numbers of adoptions.",
     key=("topic", "ends_at"),
     columns=(
         TOPIC,

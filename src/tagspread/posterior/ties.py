@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from tagspread.compiled import kernel
-from tagspread.posterior.audience import NEVER, Audience, Population, fetch_arrays, owners
+from tagspread.compiled import lean_kernel
+from tagspread.posterior.audience import Audience, Population, fetch_arrays, owners
 from tagspread.posterior.responses import HALF_LIVES, Floats
 from tagspread.terms import DAY
 
@@ -40,16 +40,11 @@ def learn_ties(db: Database, population: Population) -> NDArray[np.float32]:
     topic, time, account = fetch_arrays(db, "posterior/all_tagged_posts", until=until).values()
     fold = fold_of(time)
     echoes = np.zeros((_FOLDS, len(ego)))
-    _credit(echoes, audience, topic, time, account, fold, np.empty((2, _LOOK_BACK)))
+    _credit_echoes(echoes, audience, topic, time, account, fold, np.empty((3, _LOOK_BACK)))
     posts = np.bincount(fold * accounts + account, minlength=_FOLDS * accounts)
     chances = posts.reshape(_FOLDS, -1)[:, followee] + 0.5
-    reposts = fetch_arrays(db, "posterior/ego_reposts", until=until)
-    known = np.append(followee * np.int64(accounts) + ego, NEVER)
-    wanted = reposts["author"] * np.int64(accounts) + reposts["ego"]
-    follow = known.searchsorted(wanted)
-    np.add.at(
-        echoes, (fold_of(reposts["posted_at"]), follow % max(len(ego), 1)), known[follow] == wanted
-    )
+    reposter, author, time = fetch_arrays(db, "posterior/ego_reposts", until=until).values()
+    _credit_reposts(echoes, audience, reposter, author, time, fold_of(time))
     chances *= audience.followed_at <= until
     expected = chances * (echoes.sum() + 1) / (chances.sum() + 1)
     expected *= _excess(echoes, expected, ego)  # how readily an ego echoes is nobody's sway
@@ -76,8 +71,39 @@ def _excess(echoes: Floats, expected: Floats, owner: NDArray[np.integer]) -> Flo
     return best[:, owner]
 
 
-@kernel
-def _credit(
+@lean_kernel
+def _follow_at(audience: Audience, followee: int, ego: int, now: int) -> int:
+    """The place in the audience of the ego's follow of that account at that time, or -1."""
+    low, high = audience.follower_offsets[followee], audience.follower_offsets[followee + 1]
+    while low < high:
+        middle = (low + high) // 2
+        follower = audience.follower[middle]
+        if follower < ego or (follower == ego and audience.unfollowed_at[middle] <= now):
+            low = middle + 1
+        elif follower > ego or now < audience.followed_at[middle]:
+            high = middle
+        else:
+            return int(middle)
+    return -1
+
+
+@lean_kernel
+def _credit_reposts(
+    echoes: Floats,
+    audience: Audience,
+    ego: NDArray[np.int32],
+    author: NDArray[np.int32],
+    time: NDArray[np.int64],
+    fold: NDArray[np.int64],
+) -> None:
+    for repost in range(len(ego)):
+        follow = _follow_at(audience, author[repost], ego[repost], time[repost])
+        if follow >= 0:
+            echoes[fold[repost], follow] += 1
+
+
+@lean_kernel
+def _credit_echoes(
     echoes: Floats,
     audience: Audience,
     topic: NDArray[np.uint64],
@@ -87,7 +113,6 @@ def _credit(
     found: Floats,
 ) -> None:
     """Share each post by an ego among the followees who used its topic shortly before."""
-    offsets, follower = audience.follower_offsets, audience.follower
     for post, ego in enumerate(account):
         if ego >= len(audience.post_offsets) - 1:
             continue
@@ -95,18 +120,10 @@ def _credit(
         for earlier in range(post - 1, max(post - _LOOK_BACK, 0) - 1, -1):
             if topic[earlier] != topic[post]:
                 break
-            follow, end = offsets[account[earlier]], offsets[account[earlier] + 1]
-            high = end
-            while follow < high:
-                middle = (follow + high) // 2
-                follow, high = (middle + 1, high) if follower[middle] < ego else (follow, middle)
-            if (
-                follow < end
-                and follower[follow] == ego
-                and audience.followed_at[follow] <= time[earlier] < time[post]
-            ):
+            follow = _follow_at(audience, account[earlier], ego, time[earlier])
+            if follow >= 0 and time[earlier] < time[post]:
                 weight = 1 / (1 + (time[post] - time[earlier]) / _HALF_LIFE)
-                found[0, count], found[1, count] = fold[earlier] * len(follower) + follow, weight
+                found[0, count], found[1, count], found[2, count] = fold[earlier], follow, weight
                 count, total = count + 1, total + weight
         for place in range(count):
-            echoes.ravel()[int(found[0, place])] += found[1, place] / total
+            echoes[int(found[0, place]), int(found[1, place])] += found[2, place] / total

@@ -50,7 +50,7 @@ def judge(shares: Estimate, given: Circumstances) -> Verdict:
     elif verdict == "spontaneous" and surely_spontaneous <= 0.5:
         verdict = UNDETERMINED
         reason = (
-            f"Besides, {given.censored:.0%} of adopters reposted it by a route that is not observed,"
+            f"Besides, {given.censored:.0%} of adopters reposted it by an unobserved route,"
             " so most may have had it from someone. The timelines of more followees would tell."
         )
     elif could_lead.get(verdict, 0) > given.visible / 2:
@@ -65,21 +65,21 @@ def judge(shares: Estimate, given: Circumstances) -> Verdict:
 def unconverged(rhat: float, ess: float) -> Verdict:
     return Verdict(
         UNDETERMINED,
-        f"The sampler did not converge (R-hat {rhat:.2f}, effective sample size {ess:.0f}), so these"
-        " shares cannot be relied on. Raising posterior.max_draws may help.",
+        f"The sampler did not converge (R-hat {rhat:.2f}, effective sample size {ess:.0f}), so"
+        " these shares cannot be relied on. Raising posterior.max_draws may help.",
     )
 
 
 def _how_much(shares: Estimate, seen: float) -> str:
     mean, low, high = (100 * values[SOCIAL] for values in shares)
     if low <= 100 * _SURELY_SOME and not seen:
-        return f"There is no clear sign of contagion: followees' posts explain 0 to {high:.0f}% of adoptions."
-    amount = f"There is contagion: followees' posts explain about {mean:.0f}% of adoptions ({low:.0f} to {high:.0f}%)"
-    return (
-        f"{amount}, and {seen:.0%} are seen to repost one."
-        if seen >= _SURELY_SOME
-        else f"{amount}."
-    )
+        return (
+            "There is no clear sign of contagion: followees' posts explain at most"
+            f" {high:.0f}% of adoptions."
+        )
+    amount = f"about {mean:.0f}% of adoptions ({low:.0f} to {high:.0f}%)"
+    reposts = f", and {seen:.0%} are seen to repost one" if seen >= _SURELY_SOME else ""
+    return f"There is contagion: followees' posts explain {amount}{reposts}."
 
 
 def _by_intervals(shares: Estimate, mixed_width: float) -> Verdict:

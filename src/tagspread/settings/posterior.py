@@ -22,8 +22,8 @@ class PosteriorSettings(Section):
         60_000,
         ge=200,
         le=10_000_000,
-        description="The most draws for a topic of up to 100 adopters; larger ones get fewer. A fit that"
-        " has not converged by then is `undetermined`.",
+        description="The most draws for a topic of up to 300 adopters; larger ones get fewer."
+        " A fit that has not converged by then is `undetermined`.",
     )
     mixed_width: float = Field(
         0.25, gt=0, le=1, description="The widest interval with which a topic is called `mixed`."
