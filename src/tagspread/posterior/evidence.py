@@ -15,7 +15,7 @@ from tagspread.posterior.crowds import TICK, Partition, keyed
 from tagspread.posterior.feeds import Feeds, last_stimuli, read_feeds
 from tagspread.posterior.likelihood import Singles, fill_contagion
 from tagspread.posterior.outside import Causes, Doses, causes_of, outside_doses
-from tagspread.posterior.responses import FORMS, HALF_LIVES, QS, TWIN_FORMS, TYPES
+from tagspread.posterior.responses import FORMS, HALF_LIVES, MEAN_QS, TWIN_FORMS, TYPES
 from tagspread.posterior.ties import fold_of
 from tagspread.posterior.topic import NO_SOURCE, Topic
 from tagspread.posterior.twin import fill_twin
@@ -98,7 +98,7 @@ def gather_evidence(
     blocks, weights = _holdouts(seen, group, max(_HOLDOUTS, 2 * len(adopters)))
     egos, sizes = np.concatenate([*blocks, adopters]), list(map(len, blocks))
     adopts = np.append(np.zeros(sum(sizes), np.bool_), seen.last_stimulus[adoptions] >= 0)
-    shape = len(HALF_LIVES), len(QS), len(FORMS) + len(TWIN_FORMS), TYPES
+    shape = len(HALF_LIVES), len(MEAN_QS), len(FORMS) + len(TWIN_FORMS), TYPES
     table = np.empty((*shape, len(egos) + len(adopters)), np.float32)
     fill_contagion(table, audience, topic, feeds, seen.boosts, egos, adopts)
     fill_twin(table[:, :, len(FORMS) :], audience, topic, feeds, seen.partitions, egos)

@@ -25,7 +25,7 @@ from tagspread.posterior.groups import Grouping, group_tables
 from tagspread.posterior.outside import RiskSet
 from tagspread.posterior.pooling import Pooled, pooled_draws
 from tagspread.posterior.prior import Prior
-from tagspread.posterior.responses import QS, Floats
+from tagspread.posterior.responses import MEAN_QS, Floats
 from tagspread.posterior.sampler import Q
 from tagspread.posterior.sources import adoption_sources
 from tagspread.posterior.topic import NO_SOURCE, Topic
@@ -127,7 +127,7 @@ class Fitter:
             "rhat": checks.rhat,
             "ess": checks.ess,
         }
-        q = Estimate.of(QS[parameters[:, [Q]].astype(int)]).columns("q")
+        q = Estimate.of(MEAN_QS[parameters[:, [Q]].astype(int)]).columns("q")
         draws = {"draw": np.arange(len(kept))} | dict(
             zip(MECHANISMS, fit.shares[kept].T, strict=True)
         )

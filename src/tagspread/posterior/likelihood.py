@@ -12,7 +12,15 @@ from numpy.typing import NDArray
 from tagspread.compiled import kernel
 from tagspread.posterior.audience import Audience
 from tagspread.posterior.feeds import Feeds
-from tagspread.posterior.responses import BETAS, FORMS, HALF_LIVES, QS, TYPES, USUAL_DEGREE
+from tagspread.posterior.responses import (
+    BETAS,
+    FORMS,
+    HALF_LIVES,
+    QS,
+    SLOW_SHARES,
+    TYPES,
+    USUAL_DEGREE,
+)
 from tagspread.posterior.topic import Topic
 
 Singles = NDArray[np.float32]
@@ -27,6 +35,7 @@ class Rules(NamedTuple):
 
     half_lives: NDArray[np.float64]
     qs: NDArray[np.float64]
+    slow_shares: NDArray[np.float64]
     betas: Singles
     source_power: NDArray[np.float64]
     degree_power: NDArray[np.float64]
@@ -39,6 +48,7 @@ class Rules(NamedTuple):
 RULES = Rules(
     HALF_LIVES,
     QS,
+    SLOW_SHARES,
     BETAS.astype(np.float32),
     np.array([form.source_power for form in FORMS], np.float64),
     np.array([form.degree_power for form in FORMS], np.float64),
@@ -112,12 +122,27 @@ def _fill(
                 adopts[row],
                 rules,
             )
+            _add_mixtures(unaware, rules)
+            _add_mixtures(aware, rules)
         for timing in range(len(table)):
             for kind in range(kinds):
                 for place in range(size):
                     table[timing, kind, first + place] = flat[0, place, timing, kind]
                 for place in range(plain, size):
                     table[timing, kind, first + place + adopters] = flat[1, place, timing, kind]
+
+
+@kernel
+def _add_mixtures(chances: Singles, rules: Rules) -> None:
+    """Fill in the choices of q that mix the slowest egos with the quickest."""
+    for number, slow in enumerate(rules.slow_shares):
+        for life in range(len(chances)):
+            slowest, quickest = chances[life, 0], chances[life, len(rules.qs) - 1]
+            mixed = chances[life, len(rules.qs) + number]
+            for kind in range(len(mixed)):
+                mixed[kind] = (
+                    np.float32(slow) * slowest[kind] + np.float32(1 - slow) * quickest[kind]
+                )
 
 
 @kernel

@@ -20,6 +20,10 @@ Floats = NDArray[np.float64]
 HALF_LIVES = np.array([4 * MINUTE, 30 * MINUTE, 3 * HOUR, 18 * HOUR, np.inf])
 # The values of q, the chance that a convinced ego's post has the topic.
 QS = np.array([0.08, 0.15, 0.22, 0.3, 0.4, 0.52, 0.66, 0.8, 0.92, 1.0])
+# In three further choices, this share of egos has the smallest q and the rest have the largest:
+# most answer at once, and some long after.
+SLOW_SHARES = np.array([0.2, 0.45, 0.7])
+MEAN_QS = np.append(QS, SLOW_SHARES * QS[0] + (1 - SLOW_SHARES) * QS[-1])
 
 TYPES = 16
 BETAS = 0.5 ** np.arange(TYPES)[::-1]

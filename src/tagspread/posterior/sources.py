@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from tagspread.posterior.evidence import Replay
 from tagspread.posterior.outside import ranges
 from tagspread.posterior.pooling import Pooled
-from tagspread.posterior.responses import HALF_LIVES, QS, Floats, fading
+from tagspread.posterior.responses import HALF_LIVES, MEAN_QS, Floats, fading
 from tagspread.posterior.sampler import HALF_LIFE, Q
 from tagspread.posterior.topic import NO_SOURCE
 from tagspread.terms import SPONTANEOUS
@@ -41,7 +41,7 @@ def adoption_sources(seen: Replay, fit: Pooled) -> Sources:
     # A draw says something of the fading only as far as it has contagion in it.
     belief = 1 - fit.shares[:, SPONTANEOUS] + 1e-9
     lives = np.bincount(fit.parameters[:, HALF_LIFE].astype(int), belief, len(HALF_LIVES))
-    q = np.average(QS[fit.parameters[:, Q].astype(int)], weights=belief)
+    q = np.average(MEAN_QS[fit.parameters[:, Q].astype(int)], weights=belief)
     age = topic.adopted_at[adoption] - topic.post_time[post]
     passed_over = feeds.stop[topic.adopter[adoption]] - feeds.look[stimulus]
     weight = (
