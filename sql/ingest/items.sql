@@ -103,8 +103,9 @@ described as (
                 then 'the time ' || to_json(left(unfollowed_at, 40)) || ' cannot be read'
             when plain and coalesce(author_id <> handle, true) then null
             when is_malformed(author_id) or is_malformed(follower_id) or is_malformed(followee_id)
-                then 'a cell holds something other than one account; for lists in cells, give a'
-                || ' SELECT under [inputs.select], as docs/inputs.md shows'
+                then
+                    'a cell holds something other than one account; for lists in cells, give a'
+                    || ' SELECT under [inputs.select], as docs/inputs.md shows'
         end as flaw
     from timed
 ),
@@ -147,8 +148,7 @@ select
     reason,
     case
         when is_imported
-            then 'posts that are dated before Bluesky opened were imported from elsewhere, and'
-            || ' are left out.'
+            then 'posts dated before Bluesky opened were imported from elsewhere, and are left out.'
         else remark
     end as remark,
     coalesce(first_id, post_id) as post_id,

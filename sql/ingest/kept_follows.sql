@@ -12,7 +12,10 @@ where not is_timed
 union all
 select
     follow_spells.*,
-    timed.is_left_out
+    pairs.is_left_out
 from follow_spells
-inner join (select * from distinct_follows where is_timed) as timed
-    on follow_spells.follower_id = timed.follower_id and follow_spells.followee_id = timed.followee_id
+inner join distinct_follows as pairs
+    on
+        follow_spells.follower_id = pairs.follower_id
+        and follow_spells.followee_id = pairs.followee_id
+where pairs.is_timed

@@ -14,6 +14,7 @@ select
         coalesce(versions.post_id, written.reposted_post_id) as reposted_post_id
     )
 from written_posts as written
-left join look_alikes on written.place = look_alikes.place and written.position = look_alikes.position
+left join look_alikes
+    on written.place = look_alikes.place and written.position = look_alikes.position
 left join respellings on written.author_id = respellings.spelling
 left join versions on written.reposted_post_id = versions.version_id

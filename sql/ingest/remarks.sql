@@ -34,8 +34,9 @@ remarks as (
                 when owner_from_name
                     then 'read as those whom the account in the file''s name follows.'
                 when format = 'lists of accounts with their owners'
-                    then 'by its name, it is read as each owner''s '
-                    || if(lists_followers, 'followers.', 'followees.')
+                    then
+                        'by its name, it is read as each owner''s '
+                        || if(lists_followers, 'followers.', 'followees.')
                 when date_only
                     then 'dates with no time, so all posts of those days count as simultaneous.'
             end

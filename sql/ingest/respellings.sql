@@ -8,7 +8,7 @@ with written as (
     union
     select unnest($names::varchar[])
     union
-    select coalesce(user_id, handle) from attribute_cells
+    select unnest([user_id, handle]) from attribute_cells
 )
 
 select

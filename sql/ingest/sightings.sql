@@ -25,12 +25,6 @@ with seen as (
         and handle is not null
         and author_id is not null
         and source in (select source from sources)
-    union all by name
-    select distinct
-        user_id as author_id,
-        handle
-    from attribute_cells
-    where user_id is not null and handle is not null
 )
 
 select

@@ -1,4 +1,4 @@
--- One row per Bluesky follow record that was deleted. The notice names the record, not the followee.
+-- One row per Bluesky follow record that was deleted. The notice names only the record.
 select
     post_id,
     min(ended_at) as ended_at

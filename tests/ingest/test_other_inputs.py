@@ -38,7 +38,7 @@ def test_attributes_are_matched_by_id_or_handle_and_strangers_are_reported(inges
     result = ingest("t.jsonl", users=["users"])
     assert result.rows("from user_attributes") == [("1", "Party", "Green"), ("2", "age", "40")]
     assert "ids.csv has 1 row about nobody in the posts or follows, such as line 6" in result.notes
-    write("users/more.csv", "screen_name,Party\nuser1,Red\n")
+    write("users/more.csv", "id,screen_name,Party\n3,user1,Red\n")
     with pytest.raises(InputError, match=r"ids.csv, line 4 and .*more.csv, line 2 .* of Party"):
         ingest("t.jsonl", users=["users"])
 

@@ -41,8 +41,7 @@ select
     case when not is_repost then coalesce(post.indexedat, post.indexed_at) end as seen_at,
     case
         when machine_instant(seen_at) - machine_instant(posted_at) > backdating_margin()
-            then 'posts are dated more than a day before Bluesky first saw them, so their times'
-            || ' may be false.'
+            then 'some posts are dated over a day before Bluesky first saw them, perhaps falsely.'
     end as remark,
     bluesky_links(post.record) as links,
     post.record.text,

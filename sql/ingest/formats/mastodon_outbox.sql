@@ -18,7 +18,9 @@ notes as (
             "tag": [{"type": "varchar", "name": "varchar"}]
         }') as note,
         list_concat(activity.to, activity.cc)::varchar as audience,
-        case when activity.type = 'Announce' then coalesce(activity.object ->> 'id', activity.object ->> '$')
+        case
+            when activity.type = 'Announce'
+                then coalesce(activity.object ->> 'id', activity.object ->> '$')
         end as boosted
     from activities
 )

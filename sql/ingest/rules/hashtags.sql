@@ -16,7 +16,8 @@ create macro without_false_tags(body) as regexp_replace(
         ),
         'https?://t\.co/[a-zA-Z0-9]+', 'x', 'g'
     ),
-    '(?i:https?://[^\s/?#]+\.[^\s/?#]+|[a-z0-9]\.(?:[a-z]{2}|com|org|net|gov|edu|info|app)(?::\d+)?)'
+    '(?i:https?://[^\s/?#]+\.[^\s/?#]+'
+    || '|[a-z0-9]\.(?:[a-z]{2}|com|org|net|gov|edu|info|app)(?::\d+)?)'
     || '[/?][\w!*'';:=+,.$/%#\[\]()~@|&?\-\x{C0}-\x{24F}\x{400}-\x{4FF}]*',
     'x', 'g'
 );

@@ -59,8 +59,9 @@ end;
 -- A post that the API has cut short ends in an ellipsis and a link to itself.
 create macro if_cut_short(body) as case
     when contains(body, '… https://t.co/') and regexp_matches(body, '(?s)^.{100,}… https://\S+$')
-        then 'long posts are cut short, and lack the hashtags in the rest of their text. Collect'
-        || ' them with the field note_tweet, or with tweet_mode=extended.'
+        then
+            'long posts are cut short, and lack the hashtags in the rest of their text. Collect'
+            || ' them with the field note_tweet, or with tweet_mode=extended.'
 end;
 
 create macro web_post(record) as parsed(
