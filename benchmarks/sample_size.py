@@ -110,6 +110,7 @@ def main() -> None:
     users, count = (200, 1) if arguments.tiny else (USERS, arguments.worlds)
     worlds = [planted_world(users, rng) for _ in range(count)]
     print("| Egos | Weeks | Adopting egos | Named rightly | Named wrongly | Width of `social` |")
+    print("|---" * 6 + "|")
     for egos, weeks in [(150, 2)] if arguments.tiny else product(EGOS, WEEKS):
         found = [
             answer
