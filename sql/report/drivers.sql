@@ -1,4 +1,5 @@
 -- One row per drawn topic and user among the few from whom most of its adoptions descend.
+-- A user with under half an adoption to their name is left out.
 with leaders as (
     select
         listed_topics.place,
@@ -14,13 +15,14 @@ with leaders as (
 
 select
     leaders.place,
+    leaders.standing,
     leaders.reposted_by,
     leaders.followers,
     leaders.adoption_order,
     leaders.basis,
-    coalesce('@' || ltrim(users.handle, '@'), leaders.user_id) as name,
-    round(leaders.adoptions_lost, 1) as adoptions_lost
+    coalesce(handles.handle, leaders.user_id) as name,
+    leaders.adoptions_lost
 from leaders
-left join users on leaders.user_id = users.user_id
+left join handles on leaders.user_id = handles.user_id
 where leaders.standing <= $most
 order by leaders.place, leaders.standing

@@ -1,22 +1,18 @@
--- One row per listed topic with shares and mechanism: the posterior's share, and the forest's.
-with long as (
+-- One row per drawn topic with shares and bar of its chart. `seen` is the part of the contagion
+-- that reposts of followees show directly.
+with bars as (
     select
         place,
-        unnest(['simple', 'complex', 'spontaneous']) as mechanism,
-        unnest([simple, complex, spontaneous]) as share,
-        unnest([simple_low, complex_low, spontaneous_low]) as low,
-        unnest([simple_high, complex_high, spontaneous_high]) as high,
-        unnest([forest_simple, forest_complex, forest_spontaneous]) as forest
+        unnest(range(4)) as line,
+        unnest(['contagion', 'simple', 'complex', 'spontaneous']) as mechanism,
+        unnest([social, simple, complex, spontaneous]) as estimate,
+        unnest([social_low, simple_low, complex_low, spontaneous_low]) as low,
+        unnest([social_high, simple_high, complex_high, spontaneous_high]) as high,
+        unnest([reposted_from_followee]) as seen
     from listed_topics
-    where has_shares
+    where is_drawn and social is not null
 )
 
-select
-    place,
-    mechanism,
-    round(share, 3) as share,
-    round(low, 3) as low,
-    round(high, 3) as high,
-    round(forest, 3) as forest
-from long
-order by place, mechanism
+select * exclude (line)
+from bars
+order by place, line

@@ -1,8 +1,10 @@
--- One row per drawn topic, as the page needs it.
+-- One row per drawn topic: what its charts over time share.
 select
-    place,
-    opens,
-    closes,
-    width
+    spans.place,
+    spans.opens,
+    spans.closes,
+    spans.width,
+    listed_topics.fitted
 from spans
-order by place
+inner join listed_topics on spans.place = listed_topics.place
+order by spans.place

@@ -1,14 +1,14 @@
--- One row per drawn topic: the stretch of time that its chart shows, in milliseconds, and the
--- width of a bar. A few stragglers are left out where they would squeeze a burst into one bar.
+-- One row per drawn topic with a fresh adoption: the stretch of time that its charts show and the
+-- width of a bar, in milliseconds. The stretch holds the middle 90% of adoptions and half as long
+-- again on each side, so that a few stragglers do not squeeze a burst into one bar.
 with quantiles as (
     select
-        listed_topics.place,
-        listed_topics.topic,
-        quantile_disc(epoch_ms(adoptions.adopted_at), [0, 0.05, 0.95, 1]) as times
-    from listed_topics
-    inner join adoptions on listed_topics.topic = adoptions.topic
-    where listed_topics.is_drawn
-    group by listed_topics.place, listed_topics.topic
+        place,
+        topic,
+        quantile_disc(epoch_ms(adopted_at), [0, 0.05, 0.95, 1]) as times
+    from drawn_adoptions
+    where is_fresh
+    group by place, topic
 ),
 
 stretches as (

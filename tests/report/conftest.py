@@ -2,6 +2,9 @@ import shutil
 
 import pytest
 
+from tests.report import studies
+from tests.report.pages import drawn
+
 QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -26,8 +29,13 @@ def visit(browser):
     def open_report(study, topic="", width=1280):
         page.set_viewport_size({"width": width, "height": 800})
         page.goto(f"{(study / 'report.html').as_uri()}#{topic}")
-        return page
+        return drawn(page)
 
     yield open_report
     page.close()
     assert not trouble
+
+
+@pytest.fixture(scope="session")
+def large_study(tmp_path_factory):
+    return studies.large_study(tmp_path_factory.mktemp("large"))

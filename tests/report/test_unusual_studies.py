@@ -1,12 +1,20 @@
-import json
 import re
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 import pytest
 
-from tagspread.assets.report import report
 from tagspread.warehouse.store import Store
-from tests.export.stub import stub_study
+from tests.report.pages import charts, drawn, labels, says, tooltip
+from tests.report.studies import (
+    FITNESS,
+    START,
+    adoptions,
+    chain,
+    embedded,
+    fitted_topic,
+    reported,
+    topic,
+)
 
 HOSTILE = [
     '</script><img src=x onerror="console.log(1)">\x01',
@@ -14,97 +22,63 @@ HOSTILE = [
     "\u202eمرحبا's",
     "__proto__",
 ]
-MEASURES = "posts authors egos_with_posts followee_coverage untagged_share capped_timelines"
-FITNESS = [{"measure": name} for name in [*MEASURES.split(), "time_resolution_seconds"]]
-START = datetime(2020, 1, 1)
-
-
-def reported(root, settings="", **rows):
-    return stub_study(root, {"data_fitness": FITNESS, **rows}, then=[report], settings=settings)
-
-
-def embedded(study):
-    page = (study / "report.html").read_text(encoding="utf-8")
-    return json.loads(re.search(r'id="report"[^>]*>(.*?)</script>', page, re.DOTALL)[1])
-
-
-def topic(name, adopters, **more):
-    return {"topic": name, "adopters": adopters, "verdict": "undetermined", **more}
-
-
-def adoptions(name, minutes):
-    return [
-        {"topic": name, "user_id": f"u{n}", "adopted_at": START + timedelta(minutes=minute)}
-        for n, minute in enumerate(minutes)
-    ]
-
-
-def chain(name, users):
-    """A history in which each user passed the topic to the next."""
-    history = {"topic": name, "target_id": f"u{users - 1}"}
-    edges = [{"sender": f"u{n}", "receiver": f"u{n + 1}", **history} for n in range(users - 1)]
-    return {
-        "adoptions": adoptions(name, range(users)),
-        "histories": [history],
-        "traces": [{"trace_id": 1, "step": n + 1, **edge} for n, edge in enumerate(edges)],
-        "edge_rankings": [{"dce": 0.25, **edge} for edge in edges],
-        "node_rankings": [{"user_id": edge["sender"], "dce": 0.25, **history} for edge in edges],
-        "cascade_influence": [
-            {
-                "topic": name,
-                "user_id": f"u{n}",
-                "adoption_order": n + 1,
-                "adoptions_lost": users - n,
-            }
-            for n in range(users)
-        ],
-    }
 
 
 def test_hashtags_and_handles_stay_text(visit, tmp_path):
     study = reported(
         tmp_path,
-        settings="[report]\ntitle = '<i>Mine</i>'",
-        topics=[topic(name, 9 - n) for n, name in enumerate(HOSTILE)],
+        settings="[report]\ntitle = '<i>Mine</i>'\nnote = '<i>Yours</i>'",
+        topics=[fitted_topic(name, 9 - n, 0.5) for n, name in enumerate(HOSTILE)],
         users=[{"user_id": f"u{n}", "handle": name} for n, name in enumerate(HOSTILE)],
         **chain(HOSTILE[0], 4),
     )
     page, handles = visit(study), [f"@{name}" for name in HOSTILE]
     assert page.inner_text("h1") == "<i>Mine</i>"
-    assert handles[2] in page.wait_for_selector("#route svg.marks").text_content()
-    assert page.locator("#drivers tbody bdi").all_text_contents() == handles
-    page.locator("#route .mark-symbol.role-mark path").first.hover()
-    assert handles[0] in page.inner_text("#vg-tooltip-element")
-    for name in HOSTILE:
-        page.fill("#search", name)
-        page.click("#list tbody tr")
-        assert page.text_content("#name") == f"#{name}"
+    for name in reversed(HOSTILE):
+        page.fill("#topic-search", name)
+        page.click("#topic-list a")
+        assert name in drawn(page).text_content("#topic-view h2")
+    assert handles[2] in labels(page, "route")
+    assert page.locator("#topic-drivers bdi").all_text_contents() == handles
+    assert tooltip(page, "route")["user"] == tooltip(page, "cascade")["user"] == handles[0]
     assert not page.locator("img, i").count()
     [markdown] = Store.at(study).manifest()["steps"]["report"]["charts"].values()
     assert re.fullmatch(r"!\[chart\]\(data:image/png;base64,[\w+/=]+\)", markdown)
 
 
 def test_study_with_no_topics_says_so(visit, tmp_path):
-    assert "no topics" in visit(reported(tmp_path)).inner_text("main")
+    study = reported(tmp_path)
+    assert "No post has a hashtag" in visit(study).inner_text("main")
+    assert "check the spelling" in says(visit(study, "any"), "absence")
+
+
+def test_keyword_search_shows_its_caution_and_who_was_reposted(visit, tmp_path):
+    caution = {"measure": "untagged_share", "value": 0, "caution": "Whole timelines are needed."}
+    fitness = [row for row in FITNESS if row["measure"] != caution["measure"]] + [caution]
+    study = reported(tmp_path, data_fitness=fitness, topics=[topic("a", 5)], **chain("a", 5))
+    page = visit(study)
+    assert "No topic could be fitted" in page.inner_text("#overview-view .answer")
+    assert page.inner_text(".cautions") == caution["caution"]
+    assert not charts(page)
+    page = visit(study, "a")
+    assert charts(page) == ["timeline", "cascade", "route"]
+    assert says(page, "seen").startswith("Of 5 users, 4 adopted by a repost, and 1 in a post")
 
 
 def test_long_list_is_cut_to_the_named_the_fitted_and_the_largest(visit, tmp_path):
     study = reported(
         tmp_path,
         settings="[topics]\nt1 = []\n[report]\nlisted_topics = 300\ndrawn_topics = 3",
-        topics=[topic(f"t{n}", n, simple=0.5 if n == 2 else None) for n in range(1, 20_001)],
-        adoptions=[row for n in (1, 2, 20_000, 19_999) for row in adoptions(f"t{n}", [0])],
+        topics=[topic(f"t{n}", n, fitted=n == 2) for n in range(1, 2_001)],
+        adoptions=[row for n in (1, 2, 2_000, 1_999) for row in adoptions(f"t{n}", [0])],
     )
-    content = embedded(study)
-    assert content["topics"]["topic"][:4] == ["t1", "t2", "t20000", "t19999"]
-    assert len(content["details"]) == 3
-    page = visit(study, "t19999")
-    assert page.inner_text("#found").startswith("300 topics.")
-    assert "19,700 smaller" in page.inner_text("#found")
-    assert page.is_visible("#undrawn")
-    assert not page.is_visible("#drivers")
-    page.click("#more")
-    assert page.locator("#list tbody tr").count() == 300
+    datasets = embedded(study)
+    assert datasets["topic_list"]["topic"][:4] == ["t1", "t2", "t2000", "t1999"]
+    assert datasets["timeline"]["place"] == [0, 1, 2]
+    page = visit(study, "t1999")
+    assert re.match("300 topics.* 1,700 smaller", page.inner_text("#list-status"))
+    assert "[topics]" in says(page, "undrawn")
+    assert not page.locator("#topic-view section:visible").count()
 
 
 def test_timeline_spreads_a_burst_over_many_bars_and_adds_up_probabilities(tmp_path):
@@ -126,17 +100,39 @@ def test_timeline_spreads_a_burst_over_many_bars_and_adds_up_probabilities(tmp_p
             for start, end, rate in periods
         ],
     )
-    [details] = embedded(study)["details"]
-    assert details["span"]["width"] == [5 * 60_000]
-    totals = {name: sum(values) for name, values in details["timeline"].items() if name != "bar"}
+    datasets = embedded(study)
+    assert datasets["span"]["width"] == [5 * 60_000]
+    assert sum(datasets["timeline"]["adoptions"]) == 200
     expected = {"simple": 75, "complex": 45, "spontaneous": 30, "undetermined": 50}
-    assert totals == pytest.approx({**expected, "adoptions": 200})
-    assert details["outside"]["rate"][:4] == pytest.approx([0.1, 0.4, 0.4, 0.2], abs=1e-4)
+    assert {name: sum(datasets["mechanisms"][name]) for name in expected} == pytest.approx(expected)
+    assert datasets["outside_rate"]["rate"][:4] == pytest.approx([0.1, 0.4, 0.4, 0.2], abs=1e-4)
 
 
 def test_long_history_is_drawn_from_its_target_back(tmp_path):
-    [details] = embedded(reported(tmp_path, topics=[topic("a", 50)], **chain("a", 50)))["details"]
-    assert details["stops"]["name"] == [f"u{n}" for n in range(30, 50)]
-    assert details["stops"]["users"][0] == 50
-    assert details["links"]["receiver"] == [line + 1 for line in details["links"]["sender"]]
-    assert len(details["links"]["sender"]) == 19
+    datasets = embedded(reported(tmp_path, topics=[topic("a", 50)], **chain("a", 50)))
+    route, edges = datasets["route"], datasets["route_edges"]
+    assert route["name"] == [f"u{n}" for n in range(30, 50)]
+    assert route["users"][0] == 50
+    assert edges["receiver"] == [line + 1 for line in edges["sender"]]
+    assert len(edges["sender"]) == 19
+
+
+def test_cascade_names_no_source_for_an_adoption_that_is_probably_spontaneous(tmp_path):
+    users = adoptions("a", range(4))
+    sources = [("u2", "u0", 0.2), ("u2", "u1", 0.4), ("u3", "u2", 0.45)]
+    study = reported(
+        tmp_path,
+        topics=[fitted_topic("a", 4, 0.3)],
+        adoptions=users,
+        classifications=[
+            {**user, "p_spontaneous": chance}
+            for user, chance in zip(users, [1, 1, 0.4, 0.55], strict=True)
+        ],
+        adoption_sources=[
+            {"topic": "a", "user_id": user, "source_id": source, "probability": probability}
+            for user, source, probability in sources
+        ],
+    )
+    cascade = embedded(study)["cascade"]
+    assert cascade["name"] == ["u1", "u2"]
+    assert (cascade["source_turn"], cascade["probability"]) == ([None, 0], [None, 0.4])

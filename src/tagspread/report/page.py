@@ -1,72 +1,41 @@
-"""The report as one HTML file, and its key charts as pictures for the Dagster UI."""
+"""The report as one HTML file, which holds its rows and its charts in compressed form."""
 
 import base64
-from typing import Any
+import gzip
+from collections.abc import Mapping, Sequence
 
-import pyarrow as pa
-import vl_convert
+from pydantic_core import to_json
 
-from tagspread.report.charts import report_charts
-from tagspread.report.content import Columns, Content
-from tagspread.report.render import render_page, specification
-from tagspread.report.style import CHART_CONFIG, MECHANISM_COLOURS
+from tagspread.report.charts import CHARTS, REPORT_CONFIG
+from tagspread.report.content import Content
+from tagspread.report.render import render_page
+from tagspread.report.style import CONTAGION_COLOUR, MECHANISM_COLOURS
+from tagspread.settings.report import ReportSettings
+from tagspread.settings.section import topic_label
 
-LEGEND_ABOVE = {
-    "orient": "top",
-    "layout": {"top": {"direction": "vertical", "margin": 2, "offset": 8, "anchor": "end"}},
-    "columnPadding": 6,
-    "labelOffset": 2,
-    "symbolSize": 70,
-}
-PICTURE_WIDTH = 520
-PICTURED = {"shares": "Why they adopted", "timeline": "When they adopted"}
-
-Specification = dict[str, Any]
+# Higher levels take several times as long, to save a few percent.
+GZIP_LEVEL = 4
 
 
-def chart_specifications() -> dict[str, Specification]:
-    """With legends above, since a phone has no room beside a chart."""
-    config = {**CHART_CONFIG, "legend": {**CHART_CONFIG["legend"], **LEGEND_ABOVE}}
-    return {
-        name: {**specification(chart), "config": config} for name, chart in report_charts().items()
+def report_page(
+    content: Content, settings: ReportSettings, members: Mapping[str, Sequence[str]]
+) -> str:
+    """The page. `members` has what was merged into each named topic, by which a search finds it."""
+    embedded = {
+        "overview": content.overview,
+        "datasets": content.datasets,
+        "members": [(topic, list(map(topic_label, own))) for topic, own in members.items()],
+        "charts": CHARTS,
+        "config": REPORT_CONFIG,
     }
-
-
-def report_page(content: Content, charts: dict[str, Specification], title: str, note: str) -> str:
+    packed = gzip.compress(to_json(embedded, inf_nan_mode="null"), GZIP_LEVEL, mtime=0)
     return render_page(
         "tagspread.report",
         "report.html",
-        heading=title,
-        note=note,
-        content=content,
-        charts=charts,
-        colours=MECHANISM_COLOURS,
+        settings=settings,
+        overview=content.overview,
+        fitness=content.fitness,
+        charts=CHARTS,
+        colours={**MECHANISM_COLOURS, "contagion": CONTAGION_COLOUR},
+        embedded=base64.b64encode(packed).decode(),
     )
-
-
-def key_charts(content: Content, charts: dict[str, Specification]) -> dict[str, str]:
-    """Markdown images of the first topic. Its name is drawn, so it cannot become markup."""
-    if not content.details:
-        return {}
-    details = content.details[0]
-    # A picture is drawn by way of SVG, which cannot hold a control character.
-    topic = "".join(filter(str.isprintable, content.topics["topic"][0]))
-    return {
-        title: _picture(charts[name], details, f"#{topic}")
-        for name, title in PICTURED.items()
-        if name in details
-    }
-
-
-def _picture(chart: Specification, details: dict[str, Columns], title: str) -> str:
-    filled = {
-        **chart,
-        "title": {"text": title, "anchor": "start", "limit": PICTURE_WIDTH},
-        "datasets": {name: pa.table(columns).to_pylist() for name, columns in details.items()},
-        "config": {**chart["config"], "view": {"stroke": None, "continuousWidth": PICTURE_WIDTH}},
-    }
-    if "vconcat" in chart:
-        filled["params"] = [{"name": "span", "value": filled["datasets"]["span"][0]}]
-        filled["vconcat"] = [part for part in chart["vconcat"] if part["data"]["name"] in details]
-    png = vl_convert.vegalite_to_png(filled, allowed_base_urls=[])
-    return f"![chart](data:image/png;base64,{base64.b64encode(png).decode()})"

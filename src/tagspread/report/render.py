@@ -23,6 +23,11 @@ def render_page(package: str, template: str, **context: Any) -> str:
     Templates draw with the macros of `blocks.html`: `chart` for a chart and `table` for an Arrow
     table.
     """
+    return templates(package).get_template(template).render(vega=Markup(vega_script()), **context)
+
+
+def templates(package: str) -> jinja2.Environment:
+    """The templates of a package and of the report, which escape every value."""
     loaders = [jinja2.PackageLoader(name, ".") for name in (package, "tagspread.report")]
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader(loaders),
@@ -32,7 +37,7 @@ def render_page(package: str, template: str, **context: Any) -> str:
         lstrip_blocks=True,
     )
     environment.filters["specification"] = specification
-    return environment.get_template(template).render(vega=Markup(vega_script()), **context)
+    return environment
 
 
 def specification(chart: "ChartType | VegaLite") -> VegaLite:

@@ -19,10 +19,21 @@ MECHANISM_COLOURS = {
     "mixed": "#cc79a7",
     "undetermined": "#999999",
 }
+# What one adoption can be called. Only a whole topic can be mixed.
+ADOPTION_LABELS = (*MECHANISMS, "undetermined")
+# Simple and complex contagion together.
+CONTAGION_COLOUR = "#8862c6"
 INK = "#24292f"
 MUTED = "#57606a"
 # For series that are not mechanisms, and so must not borrow their colours.
 NEUTRAL_COLOURS = [INK, "#e69f00", "#56b4e9", "#999999"]
+# The kinds of adopting post, from the bottom of a bar up. They are seen, and not inferred.
+POST_COLOURS = {
+    "repost of a followee": INK,
+    "other repost": "#e69f00",
+    "repost": "#e69f00",
+    "own post": "#a9c1d4",
+}
 
 _LABELS = {"labelFontSize": 12, "titleFontSize": 12, "titleFontWeight": "normal"}
 CHART_CONFIG: VegaLite = {

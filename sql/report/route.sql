@@ -3,11 +3,11 @@ select
     route_users.place,
     route_users.line,
     route_users.users,
-    coalesce('@' || ltrim(users.handle, '@'), route_users.user_id) as name,
+    coalesce(handles.handle, route_users.user_id) as name,
     coalesce(classifications.mechanism, 'undetermined') as mechanism,
-    round(node_rankings.dce, 5) as dce
+    node_rankings.dce
 from route_users
-left join users on route_users.user_id = users.user_id
+left join handles on route_users.user_id = handles.user_id
 left join classifications
     on route_users.topic = classifications.topic and route_users.user_id = classifications.user_id
 left join node_rankings

@@ -23,7 +23,7 @@ pieces as (
 select
     place,
     bar,
-    round(sum(rate * overlap order by rate, overlap) / sum(overlap), 6) as rate
+    round(sum(rate * overlap order by rate, overlap) / sum(overlap), 5) as rate
 from pieces
 group by place, bar
 order by place, bar
