@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from tagspread.warehouse.reading import Study, open_study
+from tagspread.study import Study, open_study
 
 __all__ = ["Simulation", "Study", "classify", "open_study", "rank_dag", "rank_traces", "simulate"]
 

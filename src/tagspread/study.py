@@ -1,0 +1,96 @@
+"""A study as a notebook sees it: its tables, the report's charts, and each topic's cascade.
+
+Charts and graphs import their libraries when they are first asked for, so that a script that only
+reads tables starts quickly.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import duckdb
+
+from tagspread.errors import InputError
+from tagspread.warehouse import reading
+from tagspread.warehouse.database import Database
+
+if TYPE_CHECKING:
+    import altair as alt
+    import networkx as nx
+
+
+class Study(reading.Study):
+    """A study's results. Each call sees the latest complete run."""
+
+    def chart(
+        self, name: str, topic: str | None = None, *, attribute: str | None = None
+    ) -> alt.LayerChart | alt.FacetChart:
+        """One of the report's charts as an Altair object, which holds its own rows.
+
+        Of a topic: `timeline`, `shares`, `mechanisms`, `outside_rate`, `fading`, `reinforcement`,
+        `groups`, `group_contrasts`, `cascade`, `route`, `topic_grid` or `exposure`. Of the study:
+        `all_topics`, `largest_topics`, `categories`, `category_contrasts`, `study_grid` or `waits`.
+        A chart of groups or categories divides the users by `attribute`, and by default as the
+        report first does.
+        """
+        import altair as alt
+
+        from tagspread.report.notebook import chart_with_rows
+
+        with self._database() as db:
+            found = None if topic is None else self._find(db, topic)
+            chart = chart_with_rows(db, name, found, attribute)
+        return (alt.FacetChart if "facet" in chart else alt.LayerChart).from_dict(chart)
+
+    def cascade(self, topic: str) -> nx.DiGraph[str]:
+        """Who may have passed the topic to whom, as a graph without cycles over users' ids.
+
+        An edge runs from a possible source to an adopter, and has the `probability` that the topic
+        came that way. A node has its `label` and, where they are known, its `adopted_at`,
+        `adoption_order`, `mechanism`, `reposted_by` and `adoptions_lost`.
+        """
+        import networkx as nx
+
+        with self._database() as db:
+            found = self._find(db, topic)
+            db.view("export/handles", "labels")
+            db.make("ranking/cascade_users", first=found, last=found)
+            users = db.fetch("export/cascade_nodes").to_pylist()
+            edges = db.fetch("ranking/parent_chances").to_pylist()
+        graph: nx.DiGraph[str] = nx.DiGraph(topic=found)
+        ids = {user.pop("turn"): user.pop("user_id") for user in users}
+        for user_id, user in zip(ids.values(), users, strict=True):
+            known = {name: value for name, value in user.items() if value is not None}
+            graph.add_node(user_id, **known)
+        for edge in edges:
+            graph.add_edge(ids[edge["parent"]], ids[edge["child"]], probability=edge["chance"])
+        return graph
+
+    @contextmanager
+    def _database(self) -> Iterator[Database]:
+        with Database(self.connect_for("")) as db:
+            try:
+                yield db
+            except duckdb.CatalogException as error:
+                raise InputError(
+                    f"{self.path} lacks a current table that this needs."
+                    f" `tagspread run {self.path}` brings the study up to date."
+                ) from error
+
+    def _find(self, db: Database, typed: str) -> str:
+        from tagspread.settings.file import read_settings
+        from tagspread.settings.section import topic_label
+        from tagspread.windows.lookup import find_topic
+
+        topic = find_topic(db.connection, typed, read_settings(self._store.settings_file))
+        if topic not in db.fetch("windows/topics_like", spellings=[topic])["topic"].to_pylist():
+            raise InputError(f"Nobody in {self.path} adopted {topic_label(topic)}.")
+        return topic
+
+
+def open_study(path: str | os.PathLike[str]) -> Study:
+    """Open the study in this folder, for reading."""
+    return Study.open(path)
