@@ -7,7 +7,7 @@ with
 questions as (
     select
         ego,
-        unnest(['post', 'post', 'spell_start', 'spell_end']) as kind,
+        unnest(['post', 'post', 'streak_start', 'streak_end']) as kind,
         unnest([opens, closes, closes, opens]) as moment
     from bucket_adoptions
     union all
@@ -23,7 +23,7 @@ bins as (
         ego,
         kind,
         -- One small number is much quicker to group a feed by than an ego and a kind.
-        3 * ego + list_position(['post', 'spell_start', 'spell_end'], kind) - 1 as feed,
+        3 * ego + list_position(['post', 'streak_start', 'streak_end'], kind) - 1 as feed,
         list(moment) as ends
     from questions
     group by ego, kind
@@ -67,8 +67,8 @@ feeds as (
         bins.ends,
         unnest(list_filter(
             timeline.moments,
-            lambda moment: moment >= held_posts.first_post + (bins.kind = 'spell_start')::integer
-            and moment <= held_posts.last_post - (bins.kind = 'spell_end')::integer
+            lambda moment: moment >= held_posts.first_post + (bins.kind = 'streak_start')::integer
+            and moment <= held_posts.last_post - (bins.kind = 'streak_end')::integer
         )) as moment
     from bins
     inner join held_posts on bins.ego = held_posts.ego
@@ -81,8 +81,8 @@ feeds as (
         bins.feed,
         bins.ends,
         case
-            when bins.kind = 'spell_start' and held_posts.starts_spell then held_posts.first_post
-            when bins.kind = 'spell_end' and held_posts.ends_spell then held_posts.last_post
+            when bins.kind = 'streak_start' and held_posts.starts_streak then held_posts.first_post
+            when bins.kind = 'streak_end' and held_posts.ends_streak then held_posts.last_post
         end as moment
     from bins
     inner join held_posts on bins.ego = held_posts.ego
@@ -107,7 +107,7 @@ binned as (
 
 select
     feed // 3 as ego,
-    ['post', 'spell_start', 'spell_end'][feed % 3 + 1] as kind,
+    ['post', 'streak_start', 'streak_end'][feed % 3 + 1] as kind,
     moment,
     (sum(in_bin) over in_time)::integer as so_far
 from binned

@@ -1,5 +1,5 @@
 -- One row per follow with a start or an end: the first and the last post that it holds. These cut
--- the followee's spells short, unless the same ego holds another of their posts within a window.
+-- the followee's streaks short, unless the same ego holds another of their posts within a window.
 -- noqa: disable=RF02
 with
 
@@ -38,8 +38,8 @@ select
     followee_id,
     min(moments[1]) as first_post,
     max(moments[-1]) as last_post,
-    coalesce(first_post - lag(last_post) over pair > $window_us, true) as starts_spell,
-    coalesce(lead(first_post) over pair - last_post > $window_us, true) as ends_spell
+    coalesce(first_post - lag(last_post) over pair > $window_us, true) as starts_streak,
+    coalesce(lead(first_post) over pair - last_post > $window_us, true) as ends_streak
 from offered
 where len(moments) > 0
 group by ego, followee_id, since

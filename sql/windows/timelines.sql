@@ -1,6 +1,6 @@
 -- One row per followed author, kind of moment and batch of such moments, in microseconds.
--- A spell is a run of posts with no gap longer than the window. An author has a post in a window
--- exactly when one of their spells began before its end and did not end before its start.
+-- A streak is a run of posts with no gap longer than the window. An author has a post in a window
+-- exactly when one of their streaks began before its end and did not end before its start.
 with
 
 authors as (
@@ -28,7 +28,7 @@ gaps as (
 kinds as (
     select
         author_id,
-        unnest(['post', 'spell_start', 'spell_end']) as kind,
+        unnest(['post', 'streak_start', 'streak_end']) as kind,
         unnest([
             posted,
             list_prepend(posted[1], list_transform(pauses, lambda place: posted[place + 1])),
@@ -38,6 +38,7 @@ kinds as (
 )
 
 -- A join copies a list for each follower, so a prolific author's is cut into short ones.
+-- At 1,024 moments a batch, a whole vector of batches takes only 16 MB.
 select
     author_id,
     kind,

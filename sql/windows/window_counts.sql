@@ -24,7 +24,7 @@ select
     adoption,
     max(so_far) filter (kind = 'post' and is_close) as posts_by_close,
     posts_by_close - max(so_far) filter (kind = 'post' and not is_close) as window_posts,
-    max(so_far) filter (kind = 'spell_start' and is_close)
-    - max(so_far) filter (kind = 'spell_end' and not is_close) as degree
+    max(so_far) filter (kind = 'streak_start' and is_close)
+    - max(so_far) filter (kind = 'streak_end' and not is_close) as degree
 from counts
 group by adoption

@@ -30,7 +30,7 @@ class Format(StrEnum):
 
 @contextmanager
 def drafted(out: Path, *, folder: bool) -> Iterator[Path]:
-    """A place to write to, which becomes `out` if all goes well."""
+    """Give a temporary path to write to, and move it to `out` if the writing succeeds."""
     out = out.absolute()
     _require_free(out, folder)
     out.parent.mkdir(parents=True, exist_ok=True)

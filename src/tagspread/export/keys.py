@@ -1,4 +1,4 @@
-"""The secret behind pseudonyms. Ids are few enough to try them all, so it is never a password."""
+"""The secret key of the pseudonyms. It is always random, since a password could be guessed."""
 
 import os
 import re
@@ -17,7 +17,7 @@ def new_key() -> bytes:
 
 
 def kept_key(path: Path) -> bytes:
-    """The key in this file, which is made, for its owner's eyes only, if it does not exist."""
+    """Read the key in this file. If there is no file, first make one that only its owner reads."""
     if not path.exists():
         with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
             print(new_key().hex(), file=file)

@@ -61,7 +61,8 @@ def _copy_rows(db: Database, sheet: Sheet, table: str) -> None:
         db.connection.execute(f"create table {table} as {sheet.select}")
         return
     db.connection.execute(f"create table {table} as {sheet.select} limit 0")
-    rows, fillers = db.count(sheet.name), []
+    rows = db.count(sheet.name)
+    fillers: list[int] = []
     for first in range(0, rows, ROWS_BETWEEN_FILLERS):
         db.connection.execute(
             f"insert into {table} {sheet.select} limit {ROWS_BETWEEN_FILLERS} offset {first};"

@@ -5,7 +5,7 @@ from tagspread.warehouse.database import Database
 
 
 def require_follows(db: Database) -> None:
-    """Refuse a study of posts alone."""
+    """Refuse a study that has posts but no follows."""
     if not db.count("follows"):
         raise InputError(
             "The study has no follows, so nobody's feed is known. Give --follows PATH,"
@@ -14,7 +14,7 @@ def require_follows(db: Database) -> None:
 
 
 def require_feeds(db: Database) -> None:
-    """Refuse a study in which no ego has a post. `db` has `follows`, `egos` and `users`."""
+    """Refuse a study in which no ego has a post. `db` needs `follows`, `egos` and `users`."""
     require_follows(db)
     if not db.fetch("windows/posting_egos").num_rows:
         raise InputError(

@@ -1,4 +1,4 @@
-"""Windows of timelines that are in memory, such as simulated ones, by the SQL of real ones."""
+"""Building windows for timelines in memory, such as simulated ones, with a study's own SQL."""
 
 import pyarrow as pa
 

@@ -1,4 +1,4 @@
-"""Windows of a study's timelines, from Parquet to Parquet, as tasks that run side by side."""
+"""Building a study's windows from its Parquet files, in tasks that run side by side."""
 
 import math
 from dataclasses import dataclass

@@ -43,7 +43,7 @@ TOPIC_POSTS = Table(
         TOPIC,
         Column("post_id", "varchar", "The post.", holds="post"),
         Column("author_id", "varchar", "Who posted or reposted it.", holds="user"),
-        Column("posted_at", "timestamptz", "When."),
+        Column("posted_at", "timestamptz", "When it was posted."),
         Column("is_repost", "boolean", "Whether it is a repost."),
         Column("reposted_post_id", "varchar", "A repost's original, if known.", holds="post"),
         REPOSTED_AUTHOR_ID,
