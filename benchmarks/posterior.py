@@ -1,56 +1,192 @@
-"""The posterior of a generated study's 500 largest topics, beside DuckDB's sort of its adoptions.
+"""The posterior's sampler, beside a plain version of the written model in NumPyro.
 
-python -m benchmarks.posterior [--shape paper] [--share 1]
+python -m benchmarks.posterior [--topics 3] [--draws 2000] [--tiny]
 
-No other tool fits this model, so the sort only shows how fast the machine is.
+Both fit the same small topics from the same table of each ego's chances, with two families of
+outside causes: the whole span, and each day. NumPyro samples the continuous parameters by NUTS and
+the choices on grids by Gibbs steps. Both times include warming up and leave out compiling. The
+command fails if the two disagree.
 """
 
 import argparse
-import resource
-import tempfile
-from pathlib import Path
+import sys
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
 
+import jax
+import jax.numpy as jnp
 import numpy as np
-import pyarrow.parquet as pq
+import numpyro
+from numpyro import distributions as dist
+from numpyro.infer import NUTS, DiscreteHMCGibbs
 
 from benchmarks.measuring import timed
-from benchmarks.shapes import SHAPES, Shape, follows_of, posts_of
-from tagspread.posterior.topics import fit_topics, screening_parameters
-from tagspread.settings import Settings
-from tagspread.warehouse.database import Engine, select_parquet, sql_text
+from benchmarks.prior_topics import draw_world, prior_topics
+from tagspread.posterior.chains import Budget, sample_posterior, shares_of
+from tagspread.posterior.convergence import Convergence, convergence
+from tagspread.posterior.evidence import Evidence, Replay, gather_evidence
+from tagspread.posterior.outside import Doses
+from tagspread.posterior.prior import Prior, default_prior
+from tagspread.terms import MECHANISMS, SPONTANEOUS
+
+_CHAINS = 4
+_OUR_DRAWS = 20_000
+_FAMILIES = (3, 4)  # in the generated timelines, these are everyone's days and the whole span
+_ERRORS_APART = 4  # mean shares that differ by more Monte Carlo errors than this disagree
 
 
-def compare(shape: Shape, folder: Path) -> None:
-    rng, settings = np.random.default_rng(0), Settings()
-    pq.write_table(follows_of(shape, rng), folder / "follows.parquet")
-    for number, posts in enumerate(posts_of(shape, rng)):
-        pq.write_table(posts, folder / f"posts-{number}.parquet")
-    files = {"follows": (folder / "follows.parquet",), "given_posts": tuple(folder.glob("posts-*"))}
-    with Engine(spill=folder, tables=files).connect() as db:
-        db.define("given_topic_posts", "select * from given_posts where topic is not null")
-        db.define("posts", sql_text("posterior/plain_posts"))
-        db.define("topic_posts", sql_text("windows/plain_topic_posts"))
-        db.define("egos", sql_text("posterior/followers_as_egos"))
-        db.connection.execute("create temp table stored_egos as select * from egos")
-        db.define("egos", "select * from stored_egos")
-        peer = timed(lambda: db.save("windows/adoptions", folder / "adoptions.parquet"))
-        db.define("adoptions", select_parquet([folder / "adoptions.parquet"]))
-        parameters = screening_parameters(settings)
-        screening = timed(lambda: db.make("posterior/topic_screening", **parameters))
-        topics = len(db.fetch("posterior/fitted_topics"))
-        fitting = timed(lambda: fit_topics(db, settings))
-    print(f"{shape}\n  adoptions  {peer}\n  screening  {screening}")
-    print(f"  {topics} fits, on one thread: {fitting}, {fitting.cpu / peer.cpu:.1f} times the sort")
-    print(f"  peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.1f} GB")
+class Fit(NamedTuple):
+    shares: np.ndarray  # (draws, mechanisms)
+    causes: np.ndarray  # (adoptions, mechanisms)
+    checks: Convergence
+    seconds: float  # of processor time
+
+    @property
+    def speed(self) -> float:
+        return self.checks.ess / self.seconds
+
+
+def with_few_causes(seen: Replay) -> Replay:
+    doses = seen.doses
+    kept = np.isin(doses.family, _FAMILIES)
+    pairs = kept[doses.cause]
+    cause, family = (kept.cumsum() - 1)[doses.cause[pairs]], doses.family[kept] - _FAMILIES[0]
+    few = Doses(doses.adoption[pairs], cause, doses.dose[pairs], family, doses.reach[kept])
+    return seen._replace(doses=few)
+
+
+def plain_model(
+    evidence: Evidence, doses: Doses, prior: Prior, table: jax.Array, weights: jax.Array
+) -> None:
+    """docs/model.md for one group, with each ego's kind and type summed out.
+
+    The likelihood's table and the types' weights are arguments, as large constants compile slowly.
+    """
+    lives, qs, all_forms, _, _ = table.shape
+    _, centres, spreads, _ = weights.shape
+    holdouts, adopters = int(evidence.block_offsets[-1]), len(evidence.is_seen)
+
+    def choice(name, chances):
+        return numpyro.sample(name, dist.Categorical(probs=jnp.asarray(chances / chances.sum())))
+
+    life, q = choice("life", np.exp(prior.log_half_life_chances)), choice("q", np.ones(qs))
+    is_simple, other = np.arange(prior.forms) < prior.simple_forms, prior.other_mechanism_chance
+    simple, complex_ = is_simple / is_simple.sum(), ~is_simple / (~is_simple).sum()
+    forms = [
+        choice("first form", (1 - other) * simple + other * complex_),
+        choice("second form", other * simple + (1 - other) * complex_),
+        prior.forms + choice("twin form", np.ones(all_forms - prior.forms)),
+    ]
+    twin = choice("twin life", np.ones(lives)), choice("partition", np.ones(evidence.partitions))
+    kinds = numpyro.sample("kinds", dist.Dirichlet(jnp.array(prior.kind_shapes)))
+    centre = numpyro.sample("centre", dist.Uniform(0, centres - 1).expand([3]))
+    rows = []
+    for kind, (timing, form) in enumerate(zip([(life, q), (life, q), twin], forms, strict=True)):
+        spread = choice(f"spread {kind}", np.ones(spreads))
+        nearness = jnp.maximum(1 - jnp.abs(jnp.arange(centres) - centre[kind]), 0)
+        rows.append(kinds[kind] * (nearness @ weights[form, :, spread]) @ table[(*timing, form)])
+    untagged, shown = sum(rows) + kinds[-1], [row[holdouts + adopters :] for row in rows]
+    numpyro.factor("holdouts", jnp.log(untagged[:holdouts]).sum())
+
+    # A rate's gamma prior times its factor exp(-rate) is a constant times a gamma of rate
+    # 1 + 1 / largest_cause. Its tiny shape is written by way of a uniform, or NUTS could not move.
+    law = dist.Gamma(prior.concentration_shape, prior.concentration_rate)
+    concentration = numpyro.sample("concentration", law.expand([len(_FAMILIES)]))
+    numpyro.factor("untagged posts", -concentration.sum() * np.log1p(prior.largest_cause))
+    shape = concentration[doses.family] * doses.reach
+    size = numpyro.sample("size", dist.Gamma(shape + 1, 1 + 1 / prior.largest_cause))
+    idleness = numpyro.sample("idleness", dist.Exponential(1).expand(shape.shape))
+    rate = size * jnp.exp(-idleness / (shape + 1e-12))
+    hazard = jnp.zeros(adopters).at[doses.adoption].add(rate[doses.cause] * doses.dose)
+
+    reposted = numpyro.sample("reposted", dist.Beta(prior.repost_shape, 1))
+    manner = jnp.where(evidence.is_seen, reposted, 1 - reposted)
+    by_simple = sum(shown[kind] * (forms[kind] < prior.simple_forms) for kind in range(2))
+    by_complex = sum(shown[kind] * (forms[kind] >= prior.simple_forms) for kind in range(2))
+    outside = shown[2] + hazard * untagged[holdouts : holdouts + adopters]
+    ways = jnp.stack([manner * by_simple, manner * by_complex, ~evidence.is_seen * outside], axis=1)
+    numpyro.factor("adopters", jnp.log(ways.sum(axis=1)).sum())
+    numpyro.deterministic("causes", ways / ways.sum(axis=1, keepdims=True))
+
+
+def fit_by_numpyro(
+    evidence: Evidence, doses: Doses, prior: Prior, draws: int, rng: np.random.Generator
+) -> Fit:
+    """Each chain warms up for half as many steps as it then draws."""
+    kernel = DiscreteHMCGibbs(NUTS(partial(plain_model, evidence, doses, prior)))
+    warm_up, arrays = draws // 2, jax.device_put((evidence.likelihood, prior.type_weights))
+
+    def chain(key, arrays):
+        def step(state, _):
+            state = kernel.sample(state, arrays, {})
+            return state, kernel.postprocess_fn(arrays, {})(state.z)["causes"]
+
+        start = kernel.init(key, warm_up, None, arrays, {})
+        return jax.lax.scan(step, start, length=warm_up + draws)[1][warm_up:]
+
+    keys = jax.random.split(jax.random.PRNGKey(rng.integers(2**31)), _CHAINS)
+    compiled, chains = jax.jit(chain).lower(keys[0], arrays).compile(), []
+    timing = timed(lambda: chains.extend(np.asarray(compiled(key, arrays)) for key in keys))
+    causes = np.concatenate(chains)
+    # Our sampler reports the shares of drawn causes, so the same is done here.
+    drawn = (causes.cumsum(axis=2)[..., :-1] < rng.random((*causes.shape[:2], 1))).sum(axis=2)
+    shares = (drawn[..., None] == np.arange(len(MECHANISMS))).mean(axis=1)
+    checks = convergence(shares.reshape(_CHAINS, draws, -1))
+    return Fit(shares, causes.mean(axis=0), checks, timing.cpu)
+
+
+def fit_by_tagspread(evidence: Evidence, prior: Prior, rng: np.random.Generator) -> Fit:
+    fits, budget = [], Budget(_OUR_DRAWS, _OUR_DRAWS)
+    sample_posterior(evidence, prior, Budget(200, 200), rng)  # compiles the kernels
+    timing = timed(lambda: fits.append(sample_posterior(evidence, prior, budget, rng)))
+    [(draws, checks)] = fits
+    return Fit(shares_of(draws), draws.causes, checks, timing.cpu)
+
+
+def compare(ours: Fit, theirs: Fit) -> bool:
+    """Print both fits, and say whether they agree."""
+    for name, fit in (("tagspread", ours), ("NumPyro", theirs)):
+        print(
+            f"  {name:<9} shares {fit.shares.mean(axis=0).round(3)}, their standard deviations"
+            f" {fit.shares.std(axis=0).round(3)}, R-hat {fit.checks.rhat:.3f},"
+            f" {fit.checks.ess:.0f} effective draws in {fit.seconds:.1f} s"
+        )
+    gap = np.abs(ours.shares.mean(axis=0) - theirs.shares.mean(axis=0)).max()
+    error = np.hypot(ours.checks.error, theirs.checks.error)
+    print(
+        f"  The shares differ by up to {gap:.3f}, with a Monte Carlo error of {error:.3f}, and an"
+        f" adoption's probabilities by up to {np.abs(ours.causes - theirs.causes).max():.3f}.\n"
+        f"  Ours gives {ours.speed / theirs.speed:.0f} times the effective draws per second.",
+        flush=True,
+    )
+    return gap <= _ERRORS_APART * error
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shape", choices=SHAPES, default="paper")
-    parser.add_argument("--share", type=float, default=0.2, help="of its egos, accounts and posts")
+    parser.add_argument("--topics", type=int, default=3)
+    parser.add_argument("--draws", type=int, default=2000, help="in each of NumPyro's chains")
+    parser.add_argument("--tiny", action="store_true", help="only show that it runs")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        compare(SHAPES[options.shape].scaled(options.share), Path(folder))
+    count, draws = (1, 30) if options.tiny else (options.topics, options.draws)
+    numpyro.enable_x64()
+    jax.config.update("jax_disable_most_optimizations", options.tiny)
+    prior, (simulation, sampling) = default_prior(True), np.random.default_rng(0).spawn(2)
+    world, agreed = draw_world(simulation), []
+    mixed = (
+        topic
+        for topic in prior_topics(world, prior, simulation)
+        if 0.25 < np.mean(topic.mechanisms == SPONTANEOUS) < 0.75
+    )
+    for topic in islice(mixed, count):
+        seen = with_few_causes(topic.seen)
+        evidence = gather_evidence(seen, 0 * world.group, seen.modelled)
+        print(f"{len(topic.mechanisms)} adopters, {len(seen.doses.reach)} outside causes")
+        ours = fit_by_tagspread(evidence, prior, sampling)
+        agreed.append(compare(ours, fit_by_numpyro(evidence, seen.doses, prior, draws, sampling)))
+    if not all(agreed):
+        sys.exit("The two samplers disagree.")
 
 
 if __name__ == "__main__":

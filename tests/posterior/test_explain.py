@@ -14,7 +14,8 @@ def study(demo_study):
 def adoption(study):
     [row] = study.sql(
         "select * from classifications join users using (user_id) join threshold_intervals"
-        " using (user_id, topic) order by p_complex desc, topic, user_id limit 1"
+        " using (user_id, topic) where not reposted_from_followee"
+        " order by p_complex desc, topic, user_id limit 1"
     ).to_pylist()
     return row
 
@@ -32,6 +33,33 @@ def test_story_ends_with_the_adoption_and_all_its_stimuli(study, adoption):
     last = explanation.story.to_pylist()[-1]
     assert last["what"] == "adoption"
     assert last["stimuli_before"] == explanation.window["stimuli_total"][0].as_py()
+
+
+def explained(study, condition):
+    """The first adoption that meets the condition, and all that `explain` says of it in words."""
+    [row] = study.sql(
+        f"select * from classifications where {condition} order by topic, user_id limit 1"
+    ).to_pylist()
+    explanation = explain_adoption(study, row["user_id"], row["topic"])
+    return row, " ".join(explanation.summary + explanation.evidence)
+
+
+def test_social_adoption_is_explained_by_its_likeliest_source(study):
+    row, words = explained(study, "p_spontaneous < 0.2 and not reposted_from_followee")
+    [source] = study.sql(
+        "select handle, probability from adoption_sources join users on source_id = users.user_id"
+        " where adoption_sources.user_id = $user and topic = $topic"
+        " order by probability desc limit 1",
+        user=row["user_id"],
+        topic=row["topic"],
+    ).to_pylist()
+    assert f"{source['handle']} ({source['probability']:.2f})" in words
+
+
+def test_spontaneous_adoption_names_no_source(study):
+    _, words = explained(study, "mechanism = 'spontaneous' and p_simple > 0")
+    assert "Mechanism: spontaneous" in words
+    assert "likeliest sources" not in words
 
 
 def test_adoption_in_an_unfitted_topic_is_explained_by_the_reason(study):

@@ -1,97 +1,141 @@
+"""The arrays that a fit reads, against slow and plain oracles."""
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from hypothesis import strategies as st
+from numpy.testing import assert_allclose
 
 from tagspread.posterior.descriptive import exposure_curve, threshold_intervals
-from tagspread.posterior.evidence import gather_evidence, observe
-from tagspread.posterior.likelihood import QS, TYPES
-from tagspread.posterior.outside import sample_evenly
+from tagspread.posterior.evidence import gather_evidence
+from tagspread.posterior.likelihood import fill_contagion
+from tagspread.posterior.outside import causes_of
+from tagspread.posterior.responses import FORMS, HALF_LIVES, QS, TWIN_FORMS, TYPES
+from tagspread.posterior.twin import fill_twin
 from tests.posterior import oracle
+from tests.posterior.oracle import EGOS, histories
 
-USERS = 6
-users = st.integers(0, USERS - 1)
-follow_sets = st.sets(st.tuples(users, users).filter(lambda f: f[0] != f[1]), min_size=8)
-post_lists = st.lists(
-    st.tuples(st.integers(0, 40), users, st.sampled_from([False, False, True])),
-    min_size=15,
-    max_size=60,
-).filter(lambda posts: any(tagged for *_, tagged in posts))
-windows = st.sampled_from([2, 5, 100])
+SINGLE_PRECISION = 2e-5
 
 
-def plain_history(ego, follows, posts):
-    adopted_at = min((t for t, author, tagged in posts if author == ego and tagged), default=None)
-    own = sorted(t for t, author, _ in posts if author == ego)
-    untagged = [t for t in own if adopted_at is None or t < adopted_at]
-    stimuli = [(t, author) for t, author, tagged in posts if tagged and (ego, author) in follows]
-    return untagged, adopted_at, stimuli
+@given(histories)
+def test_feeds_hold_the_posts_made_while_a_follow_held_and_count_each_episode_afresh(history):
+    seen = history.replay()
+    feeds, window = seen.feeds, history.stage.window
+    for ego, own in enumerate(history.stage.own):
+        first, expected = seen.audience.post_offsets[ego], history.stimuli(ego)
+        part = slice(*feeds.offsets[ego : ego + 2])
+        for name in ("post", "follow", "stimuli", "sources", "is_new", "ever", "degree"):
+            assert getattr(feeds, name)[part].tolist() == [getattr(s, name) for s in expected]
+        for places, delay in ((feeds.look, 0), (feeds.lapse, window)):
+            passed = [sum(time <= each.time + delay for time in own) for each in expected]
+            assert (places[part] - first).tolist() == passed
+        assert feeds.stop[ego] - first == len(history.untagged(ego))
+    for adoption, last in zip(history.adoptions, seen.last_stimulus, strict=True):
+        assert (last >= 0) == bool(history.episode_at(adoption.ego, adoption.time))
 
 
-@settings(max_examples=60)
-@given(follow_sets, post_lists, windows)
-def test_compressed_likelihood_equals_the_post_by_post_recursion(follows, posts, window):
-    audience, topic = oracle.arrays_of(USERS, follows, posts)
-    rng = np.random.default_rng(0)
-    observed = observe(audience, topic, window, rng)
-    found = gather_evidence(audience, topic, observed, np.ones(USERS, bool), rng).likelihood
-    exposed = list(topic.adopter[observed.exposed])
-    for level in (0, 5, len(QS) - 1):
-        product = np.ones(TYPES)
-        for ego in np.flatnonzero(audience.degree):
-            history = plain_history(ego, follows, posts)
-            aware, unaware = np.transpose(
-                [
-                    oracle.likelihood(kind, QS[level], *history, audience.degree[ego], window)
-                    for kind in range(TYPES)
-                ]
-            )
-            if ego in exposed:
-                place = exposed.index(ego)
-                assert found.aware[level, :, place] == pytest.approx(aware, abs=1e-6)
-                assert found.total[level, :, place] == pytest.approx(aware + unaware, abs=1e-6)
-            else:
-                product *= aware + unaware
-        holdouts = found.total[level, :, len(exposed) :]
-        assert holdouts.prod(axis=1) == pytest.approx(product, abs=1e-6)
+def rows_of(history):
+    """Three rounds of the egos who do not adopt, to pass the end of a block, and the adopters."""
+    adopters = [each.ego for each in history.adoptions]
+    egos = 3 * [ego for ego in range(EGOS) if ego not in adopters] + adopters
+    return np.array(egos, np.int32), adopters
 
 
-@given(follow_sets, post_lists, windows)
-def test_threshold_interval_spans_the_last_untagged_post_and_the_adoption(follows, posts, window):
-    audience, topic = oracle.arrays_of(USERS, follows, posts)
-    observed = observe(audience, topic, window, np.random.default_rng(0))
-    rows = threshold_intervals(audience, topic, observed).to_pylist()
-    for ego, row in zip(topic.adopter, rows, strict=True):
-        untagged, adopted_at, stimuli = plain_history(ego, follows, posts)
-        episode = oracle.episode_at(adopted_at, stimuli, window)
-        before = [stimulus for stimulus in episode if untagged and stimulus[0] < untagged[-1]]
+def table_of(chances, egos, adopters):
+    return np.stack([chances[ego][0] for ego in egos] + [chances[ego][1] for ego in adopters], -1)
+
+
+@settings(max_examples=40)
+@given(histories)
+def test_table_of_contagion_equals_the_post_by_post_recursion(history):
+    seen, (egos, adopters) = history.replay(), rows_of(history)
+    expected = table_of([oracle.contagion(history, ego) for ego in range(EGOS)], egos, adopters)
+    adopts = np.append(np.zeros(len(egos) - len(adopters), bool), seen.last_stimulus >= 0)
+    found = np.full(expected.shape, np.nan, np.float32)
+    fill_contagion(found, seen.audience, seen.topic, seen.feeds, seen.boosts, egos, adopts)
+    assert_allclose(found, expected, atol=SINGLE_PRECISION)
+
+
+@settings(max_examples=40)
+@given(histories)
+def test_table_of_the_twin_equals_the_sum_over_the_posts_of_the_crowd(history):
+    seen, (egos, adopters) = history.replay(), rows_of(history)
+    shape = len(HALF_LIVES), len(QS), len(TWIN_FORMS), TYPES, len(egos) + len(adopters)
+    found = np.full(shape, np.nan, np.float32)
+    fill_twin(found, seen.audience, seen.topic, seen.feeds, seen.partitions, egos)
+    for level, crowds in enumerate(seen.partitions):
+        chances = [oracle.twin(history, ego, crowds) for ego in range(EGOS)]
+        assert_allclose(found[:, level], table_of(chances, egos, adopters), atol=SINGLE_PRECISION)
+
+
+@settings(max_examples=15)
+@given(histories)
+def test_evidence_of_a_small_topic_counts_every_ego_once(history):
+    seen, group = history.replay(), history.stage.labels[1].astype(np.int32)
+    evidence = gather_evidence(seen, group, seen.modelled)
+    untagged = [oracle.contagion(history, ego)[0] for ego in range(EGOS)]
+    assert set(evidence.block_weight) <= {0, 1}
+    for number in range(2):
+        first, end = evidence.block_offsets[[2 * number, 2 * number + 2]]
+        found = evidence.likelihood[:, :, : len(FORMS), :, first:end].prod(axis=-1)
+        holdouts = [ego for ego in np.flatnonzero(group == number) if not history.adopted_at(ego)]
+        expected = np.prod([untagged[ego] for ego in holdouts], axis=0)
+        assert_allclose(found, expected, atol=EGOS * SINGLE_PRECISION)
+
+
+@given(histories)
+def test_outside_doses_equal_sums_over_all_the_posts_at_risk(history):
+    doses, expected = history.replay().doses, oracle.outside(history)
+    assert doses.family.max() == max(family for _, family in expected)
+    for (adoption, family), causes in expected.items():
+        pairs = (doses.adoption == adoption) & (doses.family[doses.cause] == family)
+        found = sorted(zip(doses.dose[pairs], doses.reach[doses.cause[pairs]], strict=True))
+        assert_allclose(found, causes, rtol=1e-9, err_msg=f"family {family}")
+
+
+@settings(max_examples=30)
+@given(histories)
+def test_shared_and_lone_causes_together_give_each_adoption_its_whole_dose(history):
+    doses, count = history.replay().doses, len(history.adoptions)
+    causes = causes_of(doses, np.arange(count), count, 1.0)
+    expected = np.zeros(causes.lone.shape)
+    np.add.at(
+        expected, (doses.adoption, doses.family[doses.cause]), doses.dose * doses.reach[doses.cause]
+    )
+    by_adoption = np.repeat(np.arange(count), np.diff(causes.offsets)), causes.cause, causes.dose
+    cause = np.repeat(np.arange(len(causes.reach)), np.diff(causes.cause_offsets))
+    for adoption, shared, dose in (by_adoption, (causes.adoption, cause, causes.cause_dose)):
+        found = causes.lone.copy()
+        np.add.at(found, (adoption, causes.family[shared]), dose * causes.reach[shared])
+        assert_allclose(found, expected, rtol=SINGLE_PRECISION)
+
+
+@settings(max_examples=50)
+@given(histories)
+def test_threshold_interval_spans_the_last_untagged_post_and_the_adoption(history):
+    rows = threshold_intervals(history.replay()).to_pylist()
+    for adoption, row in zip(history.adoptions, rows, strict=True):
+        untagged = history.untagged(adoption.ego)
+        episode = history.episode_at(adoption.ego, adoption.time)
+        before = [each for each in episode if untagged and each.time < untagged[-1]]
         assert (row["stimuli_before"], row["stimuli_at_adoption"]) == (len(before), len(episode))
-        assert row["infected_before"] == len({followee for _, followee in before})
-        assert row["infected_at_adoption"] == len({followee for _, followee in episode})
+        assert row["infected_before"] == sum(each.is_new for each in before)
+        assert row["infected_at_adoption"] == sum(each.is_new for each in episode)
         assert (row["last_untagged_at"] is None) == (not untagged)
 
 
-@given(follow_sets, post_lists)
-def test_exposure_curve_counts_egos_who_never_adopt(follows, posts):
-    audience, topic = oracle.arrays_of(USERS, follows, posts)
-    observed = observe(audience, topic, 5, np.random.default_rng(0))
+@settings(max_examples=50)
+@given(histories)
+def test_exposure_curve_counts_egos_who_never_adopt(history):
     reached = []
-    for ego in np.flatnonzero(audience.posts):
-        untagged, adopted_at, stimuli = plain_history(ego, follows, posts)
-        until = untagged[-1] if adopted_at is None else adopted_at
-        seen = {followee for t, followee in stimuli if t < until}
-        reached.append((len(seen), adopted_at is not None))
-    rows = exposure_curve(audience, topic, observed.history.exposure).to_pylist()
+    for ego in range(EGOS):
+        for until, adopts in oracle.posts_of(history, ego)[-1:]:
+            counts = [each.ever for each in history.stimuli(ego) if each.time < until]
+            reached.append((max(counts, default=0), adopts))
+    rows = exposure_curve(history.replay()).to_pylist()
     assert len(rows) == max(reached)[0] + 1
     for row in rows:
         assert row["egos"] == sum(count >= row["infected_count"] for count, _ in reached)
         assert row["adopters"] == reached.count((row["infected_count"], True))
+        assert row["chance"] == pytest.approx(row["adopters"] / row["egos"])
         assert 0 <= row["chance_low"] <= row["chance"] <= row["chance_high"] <= 1
-
-
-@given(st.lists(st.integers(0, 5000), min_size=1, max_size=8))
-def test_sampled_posts_stand_for_exactly_the_posts_of_their_period(counts):
-    positions, stride = sample_evenly(np.array(counts), 100, np.random.default_rng(0))
-    period = np.searchsorted(np.cumsum(counts), positions, "right")
-    assert np.all(np.diff(positions) > 0)
-    assert np.bincount(period, minlength=len(counts)) * stride == pytest.approx(counts)

@@ -1,13 +1,19 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from tagspread.posterior.verdict import Estimate, judge, visible_share
+from tagspread.posterior.estimates import MARGIN, SOCIAL, estimate_shares
+from tagspread.posterior.verdict import Circumstances, judge, visible_share
+from tagspread.terms import SPONTANEOUS
 
 
-def verdict_of(shares, margin, coverage=1.0, followees=20, censored=0.0):
+def verdict_of(shares, margin, coverage=1.0, followees=20, censored=0.0, seen=0.0):
+    """The verdict where each share's interval reaches `margin` to either side."""
     mean = np.array(shares)
-    estimate = Estimate(mean, np.clip(mean - margin, 0, 1), np.clip(mean + margin, 0, 1))
-    return judge(estimate, coverage, visible_share(coverage, followees), censored, 0.25)
+    draws = np.clip(mean + np.array([[-1], [1]]) * (margin - MARGIN), 0, 1)
+    given = Circumstances(seen, censored, visible_share(coverage, followees), mixed_width=0.25)
+    return judge(estimate_shares(draws, mean, seen, tails=(0, 1)), given)
 
 
 @pytest.mark.parametrize(
@@ -25,11 +31,27 @@ def test_a_mechanism_is_named_only_when_its_interval_is_above_one_half(shares, m
     assert verdict_of(shares, margin).verdict == verdict
 
 
-def test_low_coverage_alone_withholds_no_verdict_but_is_mentioned():
-    verdict, reason = verdict_of((0.05, 0.05, 0.9), 0.08, coverage=0.07, followees=90)
-    assert verdict == "spontaneous"
-    assert "lower bounds" in reason
-    assert "lower bounds" not in verdict_of((0.05, 0.05, 0.9), 0.08, coverage=0.5).reason
+def test_reason_tells_no_contagion_from_some_under_the_same_verdict():
+    placebo, some = verdict_of((0.01, 0, 0.99), 0.03), verdict_of((0.3, 0.09, 0.61), 0.05)
+    assert placebo.verdict == some.verdict == "spontaneous"
+    assert "no clear sign of contagion" in placebo.reason
+    assert "at most 4%" in placebo.reason
+    assert "about 39% of adoptions (34 to 44%)" in some.reason
+
+
+def test_reason_gives_the_share_that_was_seen_to_be_passed_on():
+    assert "25% are seen" in verdict_of((0.3, 0.09, 0.61), 0.05, seen=0.25).reason
+
+
+def test_contagion_of_an_unclear_kind_is_still_called_contagion():
+    verdict, reason = verdict_of((0.45, 0.45, 0.1), 0.3)
+    assert verdict == "undetermined"
+    assert "There is contagion" in reason
+    assert "simple from complex" in reason
+
+
+def test_low_coverage_withholds_no_verdict_where_many_followees_are_observed():
+    assert verdict_of((0.05, 0.05, 0.9), 0.08, coverage=0.07, followees=90).verdict == "spontaneous"
 
 
 def test_a_little_contagion_among_a_few_observed_followees_rules_out_spontaneous():
@@ -38,5 +60,23 @@ def test_a_little_contagion_among_a_few_observed_followees_rules_out_spontaneous
     assert "not observed" in reason
 
 
-def test_a_topic_that_mostly_came_by_unseen_reposts_gets_no_verdict():
-    assert verdict_of((0, 0, 1), 0.01, censored=0.8).verdict == "undetermined"
+@pytest.mark.parametrize("shares", [(0, 0, 1), (1, 0, 0)])
+def test_a_topic_that_mostly_came_by_unseen_reposts_gets_no_verdict(shares):
+    verdict, reason = verdict_of(shares, 0.03, censored=0.6)
+    assert verdict == "undetermined"
+    assert "reposts" in reason
+
+
+def test_a_topic_is_not_spontaneous_if_its_seen_and_unseen_reposts_are_most_of_it():
+    assert verdict_of((0.3, 0, 0.7), 0.05, seen=0.3, censored=0.1).verdict == "spontaneous"
+    assert verdict_of((0.3, 0, 0.7), 0.05, seen=0.3, censored=0.4).verdict == "undetermined"
+
+
+@given(st.integers(0, 2**32), st.floats(0, 1))
+def test_no_interval_contradicts_the_seen_transmissions(seed, seen):
+    rng = np.random.default_rng(seed)
+    draws = (1 - seen) * rng.dirichlet(rng.gamma(1, 1, 3) + 0.05, 50) + [seen, 0, 0]
+    mean, low, high = estimate_shares(draws, draws.mean(axis=0), seen)
+    assert np.all((low >= 0) & (low <= mean) & (mean <= high) & (high <= 1))
+    assert low[SOCIAL] >= seen
+    assert high[SPONTANEOUS] <= 1 - seen + 1e-12
