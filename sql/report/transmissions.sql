@@ -1,6 +1,6 @@
 -- One row per drawn topic and adopter among the first $most who got it from someone: from the
 -- followee whom they reposted, else from the author whom they reposted, else from their likeliest
--- source if contagion is more likely than not.
+-- source unless the model calls the adoption spontaneous.
 with likeliest as (
     select
         topic,
@@ -22,7 +22,7 @@ passed as (
         on
             adoptions.topic = likeliest.topic
             and adoptions.user_id = likeliest.user_id
-            and adoptions.p_spontaneous < 0.5
+            and adoptions.mechanism <> 'spontaneous'
 ),
 
 earliest as (

@@ -46,10 +46,12 @@ def test_cascade_has_every_adopter_and_the_sources_that_the_model_names(demo_stu
     adopters = study.sql("select user_id from adoptions where topic = 'walkout'")["user_id"]
     assert set(graph) == set(adopters.to_pylist())
     assert all(label.startswith("demo") for _, label in graph.nodes(data="label"))
-    sources = study.sql("from adoption_sources where topic = 'walkout'").to_pylist()
+    sources = study.sql(
+        "from adoption_sources join classifications using (topic, user_id)"
+        " where topic = 'walkout' and mechanism <> 'spontaneous'"
+    ).to_pylist()
     expected = {(row["source_id"], row["user_id"]): row["probability"] for row in sources}
-    found = nx.get_edge_attributes(graph, "probability")
-    assert {edge: found[edge] for edge in expected} == pytest.approx(expected)
+    assert nx.get_edge_attributes(graph, "probability") == pytest.approx(expected)
 
 
 def test_neither_the_package_nor_the_report_step_imports_altair():

@@ -117,7 +117,7 @@ def test_long_history_is_drawn_from_its_target_back(tmp_path):
     assert len(edges["sender"]) == 19
 
 
-def test_cascade_names_no_source_for_an_adoption_that_is_probably_spontaneous(tmp_path):
+def test_cascade_names_no_source_for_an_adoption_that_is_called_spontaneous(tmp_path):
     users = adoptions("a", range(4))
     sources = [("u2", "u0", 0.2), ("u2", "u1", 0.4), ("u3", "u2", 0.45)]
     study = reported(
@@ -125,8 +125,8 @@ def test_cascade_names_no_source_for_an_adoption_that_is_probably_spontaneous(tm
         topics=[fitted_topic("a", 4, 0.3)],
         adoptions=users,
         classifications=[
-            {**user, "p_spontaneous": chance}
-            for user, chance in zip(users, [1, 1, 0.4, 0.55], strict=True)
+            {**user, "mechanism": "simple" if user["user_id"] == "u2" else "spontaneous"}
+            for user in users
         ],
         adoption_sources=[
             {"topic": "a", "user_id": user, "source_id": source, "probability": probability}

@@ -44,7 +44,7 @@ def all_topics_chart() -> VegaLite:
         "spacing": 14,
         "spec": {
             "width": WIDTH,
-            "height": 150,
+            "height": 180,
             "encoding": {
                 "x": number(
                     "standing",

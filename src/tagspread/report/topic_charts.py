@@ -152,7 +152,7 @@ def fading_chart() -> VegaLite:
     }
     y = {
         "title": "Weight",
-        "scale": {"type": "log", "domain": {"unionWith": [LEAST_WEIGHT, 1]}},
+        "scale": {"type": "log", "domain": [LEAST_WEIGHT, 1]},
         "axis": {"format": "~r", "values": [LEAST_WEIGHT * 10**power for power in range(8)]},
     }
     chart = curve("fading", x, y, CONTAGION_COLOUR, ".2~r", [word("age")])
