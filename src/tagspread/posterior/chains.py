@@ -8,14 +8,17 @@ import numpy as np
 
 from tagspread.posterior.convergence import Convergence, convergence
 from tagspread.posterior.evidence import Evidence
+from tagspread.posterior.guide import learnt_guide
 from tagspread.posterior.prior import Prior
 from tagspread.posterior.responses import CENTRES, HALF_LIVES, QS, SPREADS, Floats
 from tagspread.posterior.sampler import (
     CENTRE,
     CROWD,
     FORM,
+    GROUP,
     HALF_LIFE,
     IMMUNE,
+    MOVES,
     NOTHING,
     ODDS,
     OUTSIDE,
@@ -41,6 +44,7 @@ _STARTS = (0, 1, TWIN, IMMUNE)
 _WARM_UP = 100  # sweeps
 _FIRST_WEIGHT = 15  # while a chain anneals, the data first count as this many adoptions
 _FAINT = 1e-4  # the outside hazard while a chain that starts from contagion finds its feet
+_PATIENCE = 0.3  # the share of the budget that may be spent only to settle a close verdict
 _GROWTH = 0.4  # of the draws so far, in each further round
 # A chain whose log-likelihood lies this many standard deviations below another's is in a mode of
 # no weight. It starts again from the other's state, and all draws so far are dropped.
@@ -80,17 +84,24 @@ def sample_posterior(
 
     `is_decided` is given the draws of the shares and their effective number, and can ask for more.
     """
-    states = [_start(evidence, prior, kind, rng) for kind in _STARTS]
+    starts = [_start(evidence, prior, kind, rng) for kind in _STARTS]
+    states, lessons = [state for state, _ in starts], [each for _, part in starts for each in part]
     rounds: list[list[Draws]] = []
     sweeps, spent = budget.fewest // len(states), 0
     while True:
-        rounds.append([_advance(evidence, prior, state, np.ones(sweeps), rng) for state in states])
+        guide = learnt_guide(evidence, prior, lessons)
+        rounds.append(
+            [_advance(evidence, prior, each, np.ones(sweeps), guide, rng) for each in states]
+        )
+        lessons += rounds[-1]
         spent += sweeps * len(states)
         draws = _joined([part for chain in zip(*rounds, strict=True) for part in chain])
         shares = shares_of(draws)
         checks = convergence(shares.reshape(len(states), -1, 3))
         is_precise = has_converged(checks) and checks.error <= _WANTED_ERROR
-        if spent >= budget.most or (is_precise and is_decided(shares, checks.ess)):
+        if is_precise and spent < _PATIENCE * budget.most:
+            is_precise = is_decided(shares, checks.ess)
+        if is_precise or spent >= budget.most:
             return Posterior(draws, checks)
         if checks.rhat >= GOOD_RHAT:
             rounds = [] if _rescue(states, rounds[-1]) else rounds[len(rounds) > 2 :]
@@ -102,9 +113,9 @@ def follow_up(
     evidence: Evidence, prior: Prior, parameters: Floats, rng: np.random.Generator
 ) -> Draws:
     """One short chain that starts from parameters which were fitted to like evidence."""
-    state = _state(evidence, parameters.copy())
-    _advance(evidence, prior, state, np.ones(_WARM_UP // 2), rng, RESPONSES)
-    return _joined([_advance(evidence, prior, state, np.ones(_WARM_UP // 2), rng)])
+    state, guide = _state(evidence, parameters.copy()), learnt_guide(evidence, prior, [])
+    _advance(evidence, prior, state, np.ones(_WARM_UP // 2), guide, rng, RESPONSES)
+    return _joined([_advance(evidence, prior, state, np.ones(_WARM_UP // 2), guide, rng)])
 
 
 def _state(evidence: Evidence, parameters: Floats) -> State:
@@ -112,8 +123,10 @@ def _state(evidence: Evidence, parameters: Floats) -> State:
     return State(parameters, np.full(len(evidence.group), CROWD), concentration)
 
 
-def _start(evidence: Evidence, prior: Prior, kind: int, rng: np.random.Generator) -> State:
-    """A chain that has been warmed up from the belief that all egos are of one kind."""
+def _start(
+    evidence: Evidence, prior: Prior, kind: int, rng: np.random.Generator
+) -> tuple[State, list[Draws]]:
+    """A chain that is warmed up from the belief that all egos are of one kind, and its draws."""
     adoptions = len(evidence.group)
     parameters = np.zeros(TILT + IMMUNE * len(evidence.block_weight) // 2)
     parameters[HALF_LIFE:Q] = rng.integers(len(HALF_LIVES))
@@ -128,9 +141,12 @@ def _start(evidence: Evidence, prior: Prior, kind: int, rng: np.random.Generator
     powers = np.geomspace(
         min(1, _FIRST_WEIGHT / adoptions), 1, int(_WARM_UP * (adoptions / 200) ** 0.5)
     )
-    _advance(evidence, prior, state, powers, rng, RESPONSES if kind == IMMUNE else OUTSIDE)
-    _advance(evidence, prior, state, np.ones(_WARM_UP), rng)
-    return state
+    hold = RESPONSES if kind == IMMUNE else OUTSIDE
+    annealed = _advance(
+        evidence, prior, state, powers, learnt_guide(evidence, prior, []), rng, hold
+    )
+    guide = learnt_guide(evidence, prior, [annealed])
+    return state, [annealed, _advance(evidence, prior, state, np.ones(_WARM_UP), guide, rng)]
 
 
 def _advance(
@@ -138,11 +154,14 @@ def _advance(
     prior: Prior,
     state: State,
     powers: Floats,
+    guide: Floats,
     rng: np.random.Generator,
     hold: int = NOTHING,
 ) -> Draws:
     sweeps, adoptions, groups = len(powers), len(state.cause), len(evidence.block_weight) // 2
     work = Work(
+        moves=np.array([*MOVES, *[GROUP] * (groups - 1)]),
+        guide=guide,
         mixed=np.empty((7, evidence.likelihood.shape[-1]), np.float32),
         shares=np.empty((groups, IMMUNE + 1)),
         odds=np.zeros((adoptions, 3)),
@@ -159,6 +178,7 @@ def _advance(
         parameters=np.empty((sweeps, len(state.parameters))),
         causes=np.zeros((adoptions, 3)),
         outside_hazard=np.zeros(adoptions),
+        strengths=np.zeros((sweeps, IMMUNE)),
         fit=np.zeros(sweeps),
     )
     run_chain(evidence, prior, state, work, hold, powers, kept, rng)
@@ -177,12 +197,13 @@ def _rescue(states: list[State], latest: list[Draws]) -> bool:
 
 
 def _joined(parts: list[Draws]) -> Draws:
-    adoptions, parameters, causes, hazards, fits = zip(*parts, strict=True)
+    adoptions, parameters, causes, hazards, strengths, fits = zip(*parts, strict=True)
     fit = np.concatenate(fits)
     return Draws(
         np.concatenate(adoptions),
         np.concatenate(parameters),
         np.sum(causes, axis=0) / len(fit),
         np.sum(hazards, axis=0) / len(fit),
+        np.concatenate(strengths),
         fit,
     )

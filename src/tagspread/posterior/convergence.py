@@ -5,10 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import fft
 
+from tagspread.posterior.estimates import MARGIN
 from tagspread.posterior.responses import Floats
 
-# Shares are reported to a point, so differences between chains well below that do not count.
-_RESOLUTION = 0.01
+# Every interval is widened by the margin, so the draws are judged with that much noise added: a
+# slow drift of one point in a share that is otherwise fixed is no failure to converge.
+_RESOLUTION = MARGIN
 
 
 class Convergence(NamedTuple):

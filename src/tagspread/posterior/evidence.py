@@ -59,6 +59,7 @@ class Evidence(NamedTuple):
     block_offsets: NDArray[np.int64]
     block_weight: NDArray[np.float64]  # the egos that each sampled holdout stands for
     group: NDArray[np.int32]  # of each adoption
+    group_weight: NDArray[np.float64]  # each group's share of the adoptions
     is_seen: NDArray[np.bool_]  # whether it reposts a followee
     outside: Causes
 
@@ -118,6 +119,7 @@ def gather_evidence(
         block_offsets=np.cumsum([0, *sizes]),
         block_weight=share * weights,
         group=group[adopters],
+        group_weight=np.bincount(group[adopters], minlength=len(blocks) // 2) / len(adopters),
         is_seen=~in_own_words,
         outside=causes_of(seen.doses, place, len(adoptions), share),
     )

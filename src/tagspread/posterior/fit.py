@@ -48,7 +48,7 @@ _RATE_PERIODS, _LEAST_PERIOD = (
     40,
     5,
 )  # the most periods in `outside_rates`, and their least adoptions
-_SURE = 1.5  # Monte Carlo errors by which an interval's end must clear what decides the verdict
+_SURE = 1.2  # Monte Carlo errors by which an interval's end must clear what decides the verdict
 
 
 class Task(NamedTuple):

@@ -18,8 +18,8 @@ class Prior(NamedTuple):
     # the chance of the exception, which lets two forms of one mechanism make up for each other.
     other_mechanism_chance: float
     log_half_life_chances: NDArray[np.float64]
-    # A group's odds of a mechanism differ from the others' with this chance, by a factor whose
-    # logarithm is normal with this standard deviation.
+    # A group's odds of a kind of ego are below the usual with this chance, by a factor whose
+    # logarithm is half-normal with this scale.
     tilt_chance: float
     attribute_tilt_chance: float  # the same for groups that the user chose to compare
     tilt_spread: float
@@ -43,7 +43,7 @@ def default_prior(marks_reposts: bool) -> Prior:
         kind_shapes=(0.25, 0.1, 0.45, 0.4),
         other_mechanism_chance=0.01,
         log_half_life_chances=np.log([0.45, 0.2, 0.1, 0.05, 0.2]),
-        tilt_chance=0.1,
+        tilt_chance=0.15,
         attribute_tilt_chance=0.4,
         tilt_spread=3.0,
         concentration_shape=0.3,

@@ -34,7 +34,7 @@ TWIN, IMMUNE = 2, 3
 # The parameters of these kinds are one vector, with an entry for each kind after each of these
 # names. The first five are places on their grids. The first two kinds share HALF_LIFE and Q, and
 # the twin's Q is its partition. ODDS are the logarithms of the kinds' unnormalised shares, and each
-# group has three entries of TILT, which are added to them. REPOSTED is the share of transmissions
+# group has three entries of TILT, zero or less, which are added to them. REPOSTED is the share of transmissions
 # that are reposts.
 HALF_LIFE, Q, FORM, CENTRE, SPREAD, ODDS, REPOSTED, TILT = 0, 3, 6, 9, 12, 15, 19, 20
 # An adoption's cause is one that it may share with others, one of these, or LONE less its family.
@@ -42,14 +42,13 @@ CROWD, SOCIAL, LONE = -1, -2, -3
 # What a run of sweeps leaves as it is.
 NOTHING, OUTSIDE, RESPONSES = range(3)
 
-# The kinds of proposal, and the order in which a sweep makes them.
-_STRENGTH, _SHARE, _SHAPE, _TIMING, _TRANSFER, _AFRESH, _SWAP, _GROUP = range(8)
-_MOVES = (
-    *(_STRENGTH, _SHAPE, _TIMING, _TRANSFER, _AFRESH, _SHARE, _SHAPE, _TRANSFER),
-    *(_SWAP, _STRENGTH, _SHAPE, _TIMING, _TRANSFER, _GROUP, _GROUP, _GROUP),
-)
+# The kinds of proposal, and the order in which a sweep makes them. Those of a GROUP come last.
+_STRENGTH, _SHARE, _SHAPE, _TIMING, _TRANSFER, _AFRESH, _SWAP, GROUP = range(8)
+MOVES = (_STRENGTH, _SHAPE, _TIMING, _TRANSFER, _SWAP, _SHARE, _AFRESH, _SHAPE, _TRANSFER, _SWAP)
+# The tables from which a place on a grid is proposed: the prior, and one that is learnt from the
+# draws in which the kind mattered.
+UNGUIDED, GUIDED = range(2)
 _EXCHANGES = 12  # between outside causes, in each sweep
-_OTHER_MECHANISM = 0.25  # the share of proposed forms that are not of a kind's usual mechanism
 _IDLE = 1e-3  # an outside cause that is expected to bring fewer adoptions is left out
 _MINOR = 0.5  # a mechanism that is expected to bring fewer is not kept at a like strength
 _TINY = 1e-30
@@ -70,12 +69,15 @@ class Draws(NamedTuple):
     parameters: Floats  # (draws, parameters)
     causes: Floats  # (adoptions, 3): the probability of each mechanism
     outside_hazard: Floats  # (adoptions,), of the adopting post
+    strengths: Floats  # (draws, 3): about how many adoptions each kind would bring
     fit: Floats  # (draws,): the log-likelihood
 
 
 class Work(NamedTuple):
     """Room for what follows from the state."""
 
+    moves: Integers
+    guide: Floats  # (2, parameters on grids, places): the chances with which each is proposed
     mixed: Singles  # (7, rows): each row's chance by kind, the same as proposed, and a spare
     shares: Floats  # (groups, kinds)
     odds: Floats  # (adoptions, 3): the hazard of simple and complex contagion and of the crowd
@@ -113,6 +115,9 @@ def run_chain(
             _draw_reposted(evidence, prior, state, rng)
         if hold != RESPONSES:
             kept.fit[draw] = _move_responses(evidence, prior, parameters, work, active, power, rng)
+        _copy(kept.parameters[draw], parameters)
+        for kind, strength in enumerate(_strengths(parameters, evidence, prior.type_weights)):
+            kept.strengths[draw, kind] = strength
         _set_odds(evidence, prior, parameters, work)
         if hold != OUTSIDE:
             _exchange_rates(causes, state.concentration, work, active, rng)
@@ -124,7 +129,6 @@ def run_chain(
 def _keep(
     kept: Draws, draw: int, groups: NDArray[np.int32], state: State, work: Work, rng: Random
 ) -> None:
-    _copy(kept.parameters[draw], state.parameters)
     for adoption, group in enumerate(groups):
         simple, complex_ = work.odds[adoption, SIMPLE], work.odds[adoption, COMPLEX]
         hazard, mechanism = work.hazard[0, adoption] + work.odds[adoption, SPONTANEOUS], SPONTANEOUS
@@ -318,16 +322,16 @@ def _move_responses(
     rng: Random,
 ) -> float:
     """Make each of the sweep's proposals, and return the log-likelihood."""
-    weights, tagged, proposed = prior.type_weights, evidence.tagged, work.proposed
+    weights, proposed = prior.type_weights, work.proposed
     fit = _log_likelihood(evidence, now, work, (0, 1, TWIN), 0)
-    old, total = _strengths(now, tagged, weights), _total_rate(work, active)
-    for move in _MOVES:
+    old, total = _strengths(now, evidence, weights), _total_rate(work, active)
+    for move in work.moves:
         _copy(proposed, now)
-        log_ratio = _propose(proposed, now, old, move, evidence, prior, rng)
+        log_ratio = _propose(proposed, now, old, move, evidence, prior, work.guide, rng)
         if log_ratio == -np.inf:
             continue
         # The number of reposts that contagion would bring stays as it is.
-        new = _strengths(proposed, tagged, weights)
+        new = _strengths(proposed, evidence, weights)
         proposed[REPOSTED] *= (old[0] + old[1]) / (new[0] + new[1])
         log_ratio += prior.repost_shape * math.log(proposed[REPOSTED] / now[REPOSTED])
         # Where the responses would bring more adoptions, outside causes may bring as many fewer.
@@ -380,99 +384,119 @@ def _propose(
     move: int,
     evidence: Evidence,
     prior: Prior,
+    guide: Floats,
     rng: Random,
 ) -> float:
     """Change `new`. Returns the log ratio of the priors and of the proposals' densities."""
-    if move == _GROUP:
-        return _propose_tilt(new, prior, rng) if len(new) > TILT + IMMUNE else -np.inf
     weights, tagged, one = prior.type_weights, evidence.tagged, int(IMMUNE * rng.random())
     other = (one + 1 + int(2 * rng.random())) % IMMUNE
-    if move in (_SHAPE, _TIMING) and strengths[one] <= _MINOR < strengths[other]:
+    if move in (_SHAPE, _TIMING, GROUP) and strengths[one] <= _MINOR < strengths[other]:
         one = other  # which these moves leave true, so they are still reversible
-    log_ratio = _change(new, old, move, one, other, prior, rng)
-    if not _is_on_grids(new, tagged, evidence.partitions, weights):
+    if move == GROUP:
+        log_ratio = _change_tilt(new, one, prior, rng)
+    elif move == _SWAP:
+        log_ratio = _swap(new, old, one, other, strengths, guide, rng)
+    else:
+        log_ratio = _change(new, old, move, one, prior, guide, rng)
+    if log_ratio == -np.inf or not _is_on_grids(new, tagged, evidence.partitions, weights):
         return -np.inf
     if move == _TRANSFER:
-        left = strengths[one] + strengths[other] - _strength(new, one, tagged, weights)
-        log_ratio += _match(new, other, left, old, other, tagged, weights)
-    elif move in (_SHAPE, _TIMING, _SWAP):
+        left = strengths[one] + strengths[other] - _strengths(new, evidence, weights)[one]
+        log_ratio += _match(new, other, left, old, other, evidence, weights)
+    elif move in (_SHAPE, _TIMING, _SWAP, GROUP):
+        reached = _strengths(new, evidence, weights)
         for kind in range(IMMUNE):
             source = one + other - kind if move == _SWAP and kind in (one, other) else kind
-            if strengths[source] > _MINOR:
-                log_ratio += _match(new, kind, strengths[source], old, source, tagged, weights)
-            elif _strength(new, kind, tagged, weights) > _MINOR:
+            if strengths[source] <= _MINOR < reached[kind]:
                 return -np.inf
-    return log_ratio + _log_prior(new, prior) - _log_prior(old, prior)
+            if _MINOR < strengths[source] != reached[kind]:
+                log_ratio += _match(new, kind, strengths[source], old, source, evidence, weights)
+    return log_ratio + _log_prior_ratio(new, old, prior, guide[UNGUIDED])
 
 
 @lean_kernel
 def _change(
-    new: Floats, old: Floats, move: int, one: int, other: int, prior: Prior, rng: Random
+    new: Floats, old: Floats, move: int, one: int, prior: Prior, guide: Floats, rng: Random
 ) -> float:
     """Make a move's random change to the kind `one`, and return its log ratio of densities."""
-    pick = rng.random()
+    pick, log_ratio = rng.random(), 0.0
     if move == _AFRESH or (move == _TRANSFER and pick < 0.4):
-        _new_form(new, one, prior, rng)
+        table = int(2 * rng.random())  # GUIDED for a birth, whose reverse is UNGUIDED
+        for field in (FORM, SPREAD, HALF_LIFE, Q):
+            if one == TWIN or field >= FORM:
+                log_ratio += _redraw(new, field + one, guide[table], guide[1 - table], rng)
+        shape = prior.kind_shapes[one]
         new[CENTRE + one] = rng.random() * (prior.type_weights.shape[1] - 1)
-        new[ODDS + one] = math.log(rng.standard_gamma(prior.kind_shapes[one]) + _TINY)
-        return _log_odds_prior(old, prior) - _log_odds_prior(new, prior)
-    if move == _STRENGTH or (move == _TRANSFER and pick < 0.6):
+        new[ODDS + one] = math.log(rng.standard_gamma(shape) + _TINY)
+        log_ratio += _log_gamma(old[ODDS + one], shape) - _log_gamma(new[ODDS + one], shape)
+    elif move == _STRENGTH or (move == _TRANSFER and pick < 0.6):
         new[CENTRE + one] += 4 * _step(rng)
     elif move in (_SHARE, _TRANSFER):
         new[ODDS + one] += _step(rng)
-    elif move == _SWAP:
-        _swap(new, old, one, other, prior, rng)
     elif move == _TIMING:
-        life = round(rng.standard_normal() * 1.2) * (pick < 0.6)
-        q = round(rng.standard_normal() * 5 ** rng.random()) * (pick > 0.4)
-        for kind in range(TWIN * (one == TWIN), TWIN + (one == TWIN)):
-            new[HALF_LIFE + kind], new[Q + kind] = old[HALF_LIFE + kind] + life, old[Q + kind] + q
+        kind = TWIN * (one == TWIN)
+        if pick < 0.3:
+            new[Q + kind] += round(rng.standard_normal() * 2)
+        if pick > 0.5:
+            log_ratio += _redraw(new, Q + kind, guide[GUIDED], guide[GUIDED], rng)
+        if 0.3 < pick < 0.8:
+            log_ratio += _redraw(new, HALF_LIFE + kind, guide[GUIDED], guide[GUIDED], rng)
     else:
         if pick < 0.5:
-            _new_form(new, one, prior, rng)
-        else:
-            new[SPREAD + one] += round(2 * rng.standard_normal())
+            log_ratio += _redraw(new, FORM + one, guide[GUIDED], guide[GUIDED], rng)
+        if pick > 0.25:
+            log_ratio += _redraw(new, SPREAD + one, guide[GUIDED], guide[GUIDED], rng)
         new[ODDS + (IMMUNE if rng.random() < 0.6 else one)] += _step(rng)
-    return 0.0
+    new[HALF_LIFE + 1], new[Q + 1] = new[HALF_LIFE], new[Q]
+    return log_ratio
 
 
 @lean_kernel
-def _swap(new: Floats, old: Floats, one: int, other: int, prior: Prior, rng: Random) -> None:
-    """Put each of two kinds in the other's place, with a new form."""
+def _swap(
+    new: Floats, old: Floats, one: int, other: int, strengths: Strengths, guide: Floats, rng: Random
+) -> float:
+    """Put each of two kinds in the other's place, with a form and a timing that may suit it."""
+    log_ratio, retimes = 0.0, rng.random() < 0.6
     for kind, source in ((one, other), (other, one)):
-        _new_form(new, kind, prior, rng)
-        for place in (CENTRE, ODDS):
-            new[place + kind] = old[place + source]
-        for place in range(TILT, len(new), IMMUNE):
-            new[place + kind] = old[place + source]
-    if TWIN in (one, other):
-        new[HALF_LIFE] = new[HALF_LIFE + 1] = old[HALF_LIFE + TWIN]
-        new[HALF_LIFE + TWIN] = old[HALF_LIFE]
+        forth, back = guide[int(strengths[source] > _MINOR)], guide[int(strengths[kind] > _MINOR)]
+        for field in (FORM, SPREAD):
+            log_ratio += _redraw(new, field + kind, forth, back, rng)
+        if retimes and (TWIN in (one, other) or kind == one):
+            if TWIN not in (one, other):
+                forth = back = guide[GUIDED]
+            for field in (HALF_LIFE, Q):
+                log_ratio += _redraw(new, field + TWIN * (kind == TWIN), forth, back, rng)
+        for field in (CENTRE, ODDS):
+            new[field + kind] = old[field + source]
+        for field in range(TILT, len(new), IMMUNE):
+            new[field + kind] = old[field + source]
+    new[HALF_LIFE + 1], new[Q + 1] = new[HALF_LIFE], new[Q]
+    return log_ratio
 
 
 @lean_kernel
-def _propose_tilt(parameters: Floats, prior: Prior, rng: Random) -> float:
-    """Switch one group's difference on or off, or move it."""
-    tilt = TILT + int(rng.random() * (len(parameters) - TILT))
+def _redraw(parameters: Floats, which: int, forth: Floats, back: Floats, rng: Random) -> float:
+    """Draw a place from one table. Returns the log ratio to the old place's chance in the other."""
+    left, place, was = rng.random(), 0, int(parameters[which])
+    for each, chance in enumerate(forth[which]):
+        if left >= 0 and chance > 0:
+            left, place = left - chance, each
+    parameters[which] = place
+    return math.log(back[which, was] / forth[which, place])
+
+
+@lean_kernel
+def _change_tilt(parameters: Floats, kind: int, prior: Prior, rng: Random) -> float:
+    """Switch one group's tilt on or off, or move it. The ratio includes the tilt's prior."""
+    tilt = TILT + kind + IMMUNE * int(rng.random() * ((len(parameters) - TILT) // IMMUNE))
     old, log_odds = parameters[tilt], math.log(prior.tilt_chance / (1 - prior.tilt_chance))
-    if rng.random() < 0.5:
-        parameters[tilt] = 0.0 if old else prior.tilt_spread * rng.standard_normal()
+    if rng.random() < 0.7:
+        parameters[tilt] = 0.0 if old else -abs(prior.tilt_spread * rng.standard_normal())
         return -log_odds if old else log_odds
-    if not old:
-        return -np.inf
     parameters[tilt] += _step(rng)
+    if not old or parameters[tilt] >= 0:
+        return -np.inf
     return float(old**2 - parameters[tilt] ** 2) / (2 * prior.tilt_spread**2)
-
-
-@lean_kernel
-def _new_form(parameters: Floats, kind: int, prior: Prior, rng: Random) -> None:
-    """Propose a kind's form and spread, whatever they were."""
-    first, end = prior.forms, len(prior.type_weights)
-    if kind != TWIN:
-        is_simple = (rng.random() < _OTHER_MECHANISM) == (kind == 1)
-        first, end = (0, prior.simple_forms) if is_simple else (prior.simple_forms, prior.forms)
-    parameters[FORM + kind] = first + int(rng.random() * (end - first))
-    parameters[SPREAD + kind] = int(rng.random() * prior.type_weights.shape[2])
 
 
 @lean_kernel
@@ -487,42 +511,40 @@ def _is_on_grids(parameters: Floats, tagged: Singles, partitions: int, weights: 
 
 
 @lean_kernel
-def _log_prior(parameters: Floats, prior: Prior) -> float:
-    """The log prior, over the chance with which `_new_form` proposes the forms."""
-    total = prior.log_half_life_chances[int(parameters[HALF_LIFE])]
-    for kind in range(TWIN):
-        if (parameters[FORM + kind] < prior.simple_forms) == (kind == 1):
-            chance = prior.other_mechanism_chance
-            total += math.log(chance / (1 - chance) * (1 - _OTHER_MECHANISM) / _OTHER_MECHANISM)
-    return float(total + _log_odds_prior(parameters, prior))
-
-
-@lean_kernel
-def _log_odds_prior(parameters: Floats, prior: Prior) -> float:
-    total = 0.0
+def _log_prior_ratio(new: Floats, old: Floats, prior: Prior, chances: Floats) -> float:
+    ratio, total = 1.0, 0.0
+    for which in (HALF_LIFE, FORM, FORM + 1):  # the others on grids have even chances
+        ratio *= chances[which, int(new[which])] / chances[which, int(old[which])]
     for kind, shape in enumerate(prior.kind_shapes):
-        total += shape * parameters[ODDS + kind] - math.exp(parameters[ODDS + kind])
-    return float(total)
+        if new[ODDS + kind] != old[ODDS + kind]:
+            total += _log_gamma(new[ODDS + kind], shape) - _log_gamma(old[ODDS + kind], shape)
+    return total + math.log(ratio)
 
 
 @lean_kernel
-def _strengths(parameters: Floats, tagged: Singles, weights: Singles) -> Strengths:
+def _log_gamma(odds: float, shape: float) -> float:
+    """The log density of the logarithm of a gamma variate, but for a constant."""
+    return shape * odds - math.exp(odds)
+
+
+@lean_kernel
+def _strengths(parameters: Floats, evidence: Evidence, weights: Singles) -> Strengths:
+    """Roughly how many adoptions each kind of ego would bring. It rises with the kind's centre."""
+    tagged = evidence.tagged
+    first, second, twin = _shares(parameters, evidence.group_weight)
     return (
-        _strength(parameters, 0, tagged, weights),
-        _strength(parameters, 1, tagged, weights),
-        _strength(parameters, TWIN, tagged, weights),
+        first * _tagged(parameters, 0, tagged, weights),
+        second * _tagged(parameters, 1, tagged, weights),
+        twin * _tagged(parameters, TWIN, tagged, weights),
     )
 
 
 @lean_kernel
-def _strength(parameters: Floats, kind: int, tagged: Singles, weights: Singles) -> float:
-    """Roughly how many adoptions one kind of ego would bring. It rises with the kind's centre."""
+def _tagged(parameters: Floats, kind: int, tagged: Singles, weights: Singles) -> float:
     knot = int(parameters[CENTRE + kind])
     low = _tagged_at(parameters, kind, knot, tagged, weights)
     high = _tagged_at(parameters, kind, knot + 1, tagged, weights)
-    return float(
-        _share(parameters, kind) * (low + (high - low) * (parameters[CENTRE + kind] - knot))
-    )
+    return float(low + (high - low) * (parameters[CENTRE + kind] - knot))
 
 
 @lean_kernel
@@ -532,11 +554,12 @@ def _match(
     wanted: float,
     old: Floats,
     source: int,
-    tagged: Singles,
+    evidence: Evidence,
     weights: Singles,
 ) -> float:
     """Set a kind's centre so that it has the wanted strength, and return the log Jacobian."""
-    share, first, last = _share(new, kind), 0, weights.shape[1] - 1
+    tagged = evidence.tagged
+    share, first, last = _shares(new, evidence.group_weight)[kind], 0, weights.shape[1] - 1
     low = share * _tagged_at(new, kind, first, tagged, weights)
     high = share * _tagged_at(new, kind, last, tagged, weights)
     if not low <= wanted < high:
@@ -552,7 +575,7 @@ def _match(
     knot = int(old[CENTRE + source])
     slope = _tagged_at(old, source, knot + 1, tagged, weights)
     slope -= _tagged_at(old, source, knot, tagged, weights)
-    return math.log(max(_share(old, source) * slope, _TINY) / (high - low))
+    return math.log(max(_shares(old, evidence.group_weight)[source] * slope, _TINY) / (high - low))
 
 
 @lean_kernel
@@ -568,12 +591,39 @@ def _tagged_at(
 
 
 @lean_kernel
-def _share(parameters: Floats, kind: int) -> float:
-    total = 1.0
-    for other in range(IMMUNE + 1):
-        if other != kind:
-            total += math.exp(parameters[ODDS + other] - parameters[ODDS + kind])
-    return 1 / total
+def _shares(parameters: Floats, group_weight: Floats) -> Strengths:
+    """The shares of the kinds that respond, averaged over the groups."""
+    usual, first, second, twin = _odds(parameters), 0.0, 0.0, 0.0
+    for group, weight in enumerate(group_weight):
+        own = _group_shares(parameters, usual, group)
+        first, second, twin = (
+            first + weight * own[0],
+            second + weight * own[1],
+            twin + weight * own[2],
+        )
+    return first, second, twin
+
+
+@lean_kernel
+def _odds(parameters: Floats) -> Strengths:
+    immune = parameters[ODDS + IMMUNE]
+    return (
+        math.exp(parameters[ODDS] - immune),
+        math.exp(parameters[ODDS + 1] - immune),
+        math.exp(parameters[ODDS + TWIN] - immune),
+    )
+
+
+@lean_kernel
+def _group_shares(
+    parameters: Floats, odds: Strengths, group: int
+) -> tuple[float, float, float, float]:
+    tilts = TILT + IMMUNE * group
+    first = odds[0] * math.exp(parameters[tilts]) if parameters[tilts] else odds[0]
+    second = odds[1] * math.exp(parameters[tilts + 1]) if parameters[tilts + 1] else odds[1]
+    twin = odds[2] * math.exp(parameters[tilts + 2]) if parameters[tilts + 2] else odds[2]
+    immune = 1 / (1 + first + second + twin)
+    return first * immune, second * immune, twin * immune, immune
 
 
 @lean_kernel
@@ -605,15 +655,10 @@ def _mix(
 
 @lean_kernel
 def _set_shares(shares: Floats, parameters: Floats) -> None:
+    odds = _odds(parameters)
     for group in range(len(shares)):
-        total = 1.0
-        for kind in range(IMMUNE):
-            odds = parameters[ODDS + kind] + parameters[TILT + IMMUNE * group + kind]
-            shares[group, kind] = math.exp(odds - parameters[ODDS + IMMUNE])
-            total += shares[group, kind]
-        shares[group, IMMUNE] = 1 / total
-        for kind in range(IMMUNE):
-            shares[group, kind] /= total
+        for kind, share in enumerate(_group_shares(parameters, odds, group)):
+            shares[group, kind] = share
 
 
 @lean_kernel

@@ -19,7 +19,7 @@ class PosteriorSettings(Section):
         description="The fewest draws from each topic's posterior, over all chains.",
     )
     max_draws: int = Field(
-        60_000,
+        50_000,
         ge=200,
         le=10_000_000,
         description="The most draws for a topic of up to 300 adopters; larger ones get fewer."
