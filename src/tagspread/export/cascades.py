@@ -21,6 +21,9 @@ NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 def write_cascades(db: Database, topics: Sequence[str], path: Path, *, named: bool) -> None:
     """Write one graph in which each topic is a separate part. By default, take the largest."""
     db.view("export/handles" if named else "export/no_handles", "labels")
+    if not named:
+        db.make("export/adoptions_without_posts")
+        db.define("adoptions", "select * from adoptions_without_posts")
     largest = db.fetch("export/largest_cascades", most=LARGEST_TOPICS)["topic"].to_pylist()
     graph: nx.DiGraph[int] = nx.DiGraph()
     for topic in dict.fromkeys(topics or largest):

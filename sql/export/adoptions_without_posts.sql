@@ -1,0 +1,5 @@
+-- The pseudonymised adoptions, with the column by which a cascade would settle ties left empty.
+select
+    *,
+    null::varchar as post_id
+from adoptions
