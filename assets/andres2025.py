@@ -13,8 +13,9 @@ from tagspread.papers.andres2025.activity import (
 from tagspread.papers.andres2025.curves import spreading_curves
 from tagspread.papers.andres2025.families import family_trials
 from tagspread.papers.andres2025.features import network_features
+from tagspread.papers.andres2025.graph_file import graph_version
 from tagspread.papers.andres2025.networks import Repeat, network_trials
-from tagspread.papers.andres2025.real_graph import graph_version, read_graph
+from tagspread.papers.andres2025.real_graph import read_graph
 from tagspread.papers.andres2025.sizes import CUTS, HEADLINE_CUT, NOTEBOOK_STOP_SHARE, Sizes
 from tagspread.papers.andres2025.stars import analytic_trials, star_trials
 from tagspread.papers.andres2025.tables import (

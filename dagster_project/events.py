@@ -131,7 +131,10 @@ def _facts(store: Store, record: StepRecord, name: str) -> dict[str, Any]:
 
 
 def _check_event(table: str, check: CheckRecord) -> dg.AssetCheckEvaluation:
-    offending = {"offending_rows": check["failures"], "examples": _as_table(check["examples"])}
+    offending: dict[str, Any] = {
+        "offending_rows": check["failures"],
+        "examples": _as_table(check["examples"]),
+    }
     return dg.AssetCheckEvaluation(
         asset_key=dg.AssetKey(table),
         check_name=check["name"],

@@ -13,7 +13,8 @@ from tagspread.warehouse.store import Store, commit
 DAILY_JOB = "update_study"
 COLLECTION_JOB = "collect_and_update"
 REPRODUCTION_JOB = "reproduce_papers"
-JOBS = (DAILY_JOB, COLLECTION_JOB, REPRODUCTION_JOB)
+CHECK_JOB = "check_topic"
+JOBS = (DAILY_JOB, CHECK_JOB, COLLECTION_JOB, REPRODUCTION_JOB)
 # Set on a run once it holds the study. A re-execution inherits tags, so the value names the run.
 HOLDER_TAG = ".dagster/tagspread_writer"
 CONFIGURATION = """\

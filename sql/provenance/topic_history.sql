@@ -13,6 +13,9 @@ select
     complex_high,
     spontaneous,
     spontaneous_low,
-    spontaneous_high
+    spontaneous_high,
+    social,
+    social_low,
+    social_high
 from topics
 where simple is not null

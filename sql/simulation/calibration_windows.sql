@@ -21,7 +21,8 @@ counted as (
     from numbered
     where
         adoptions < $first_renewal
-        or place <= $first_renewal * pow($growth, floor(ln(adoptions / $first_renewal) / ln($growth)))
+        or place <= $first_renewal
+        * pow($growth, floor(ln(adoptions / $first_renewal) / ln($growth)))
 ),
 
 ends as (
@@ -61,7 +62,7 @@ last_stimuli as (
     group by user_id, topic
 )
 
-select
+select  -- noqa: AM04
     w.*,
     activity.weekly_posts,
     1 / w.stimuli_total as beta,

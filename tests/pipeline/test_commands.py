@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 
@@ -62,3 +63,11 @@ def test_text_stays_text_in_a_spreadsheet_and_a_terminal(tagspread, study):
 def test_sql_refuses_anything_but_a_valid_select(tagspread, study, query):
     done = tagspread("sql", study, query, code=2, cwd=study)
     assert (done.stdout, len(done.stderr.splitlines())) == ("", 1)
+
+
+def test_rerun_with_nothing_to_do_imports_no_stage(tagspread, study):
+    verbose = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    said = tagspread("run", study, "--until", "posts", env=verbose).stderr
+    imported = {line.rpartition("|")[2].strip() for line in said.splitlines()}
+    assert "duckdb" in imported
+    assert not imported & {"dagster", "numba", "numpy", "pandas", "sklearn"}

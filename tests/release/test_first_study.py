@@ -15,7 +15,7 @@ from tagspread.provenance.tables import HISTORY_TABLES
 from tagspread.warehouse.store import Store
 from tests.pipeline.collector import write_day, write_study
 
-SMALL = "[posterior]\ndraws = 200\nshuffles = 19\n"
+SMALL = "[posterior]\nmax_topics = 1\ndraws = 200\nshuffles = 19\n"
 MAKE = """
 import json, sys, tagspread
 from tagspread.cli.run import update_study

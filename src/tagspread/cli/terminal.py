@@ -70,7 +70,7 @@ def print_summary(path: Path) -> None:
     study, query = open_study(path), sql_text("posterior/largest_topics")
     if "topics" in study.tables:
         print()
-        with study.connect_for(query) as connection:
+        with study.connect_for(query, only="topics") as connection:
             show_query(connection, query, Format.TABLE)
     print_next_steps(path)
 

@@ -53,7 +53,8 @@ RUN_INPUTS = Table(
 
 TOPIC_HISTORY = Table(
     "topic_history",
-    "One row per fitted topic and run that changed `topics`: its shares and verdict at the time.",
+    "One row per fitted topic and run that changed `topics`: its shares and verdict at the time."
+    " The social share is null in rows from before it was reported.",
     key=("topic", "published_at"),
     columns=(
         RUN_ID,
@@ -63,7 +64,7 @@ TOPIC_HISTORY = Table(
         Column("verdict", "varchar", "Its verdict."),
         *(
             Column(f"{mechanism}{suffix}", "double", f"{what} of {mechanism} adoptions.")
-            for mechanism in MECHANISMS
+            for mechanism in (*MECHANISMS, "social")
             for suffix, what in (
                 ("", "Share"),
                 ("_low", "Lower 95% bound on the share"),

@@ -18,6 +18,7 @@ from tagspread.simulation.timelines import Timelines
 from tagspread.simulation.traits import Traits, require_fractions
 from tagspread.terms import DAY, WEEK
 
+# The paper's chance that a susceptible user's post adopts spontaneously.
 OUTSIDE_RATE = 0.005
 
 _SIMPLE, _COMPLEX, _AWARE, _DETECTED = range(4)  # the first two are susceptible

@@ -15,6 +15,7 @@ PERCENTILES = np.linspace(0, 1, 101)
 _PUBLISHED_CUTS = (40, 60, 80, 100)
 _PUBLISHED_BETA_MAX = (0.0024, 0.0055, 0.017, 0.5)
 _PUBLISHED_PHI_MAX = (0.06, 0.10, 0.18, 0.67)
+# The rate at which the density of φ falls in the paper's figure for #GiletsJaunes.
 _PUBLISHED_PHI_DECAY = 8.1
 
 

@@ -16,6 +16,7 @@ from tagspread.warehouse.database import Engine
 from tagspread.windows.in_memory import windows_of
 
 ROWS_PER_RUN = 1_500  # on a large graph, so that the rows come from several runs
+# Runs share one query for their windows until they hold this many posts, which bounds memory.
 _POSTS_PER_BATCH = 1_000_000
 
 

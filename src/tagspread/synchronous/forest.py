@@ -50,7 +50,7 @@ def fit_distinct(model: BaseEstimator, X: NDArray[np.float32], y: NDArray[np.int
 
 
 def predict_distinct(model: BaseEstimator | Forest, X: NDArray[np.float32]) -> NDArray[np.int8]:
-    """The same as `model.predict(X)`, asking once about each distinct row."""
+    """The model's predictions, for which it is asked only once about each distinct row."""
     first, row_of = distinct_rows(X)
     return np.asarray(model.predict(X[first]), np.int8)[row_of]
 

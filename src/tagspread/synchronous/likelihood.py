@@ -67,7 +67,7 @@ def _simple_node(seen: Columns, beta: float) -> tuple[Floats, Floats]:
 
 
 def _complex_node(seen: Columns, phi: float) -> tuple[Floats, Floats]:
-    """The same for a threshold, where each chance is 0 or 1."""
+    """Log chances that a threshold held before the last step, and at it. Each chance is 0 or 1."""
     degree = np.maximum(seen["degree"], 1)
     no_earlier_step = seen["steps_susceptible"] <= 1
     resisted = (seen["infected_earlier"] / degree < phi) | no_earlier_step

@@ -14,8 +14,10 @@ from tagspread.terms import COMPLEX, SIMPLE, SPONTANEOUS
 
 GRID = (0.1, 0.3, 0.5, 0.7, 0.9)
 CELLS = tuple(product(GRID, GRID))  # (β, φ)
+# The paper's chance of adopting spontaneously in one step.
 SPONTANEOUS_RATE = 0.005
 
+# The size, mean degree and number of blocks are those of the paper's graphs.
 _NODES = 1000
 _MEAN_DEGREE = 4
 _BLOCKS = 20

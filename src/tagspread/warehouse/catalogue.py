@@ -18,7 +18,7 @@ MOVED = (
 
 def readable_tables(store: Store, manifest: Manifest) -> dict[tuple[str, str], StepRecord]:
     """The maker of each table whose files are whole, by the table's schema and name."""
-    tables = {}
+    tables: dict[tuple[str, str], StepRecord] = {}
     for name, step in manifest["steps"].items():
         schema = "stale" if name in manifest["stale"] else "main"
         damaged = {Path(file).parts[0] for file in store.damaged_files(step)}
@@ -31,11 +31,16 @@ def create_views(
     store: Store,
     manifest: Manifest,
     outdated: Mapping[str, str] | None,
+    only: str | None = None,
 ) -> None:
-    """Give a connection a view of every table. `outdated` renews the status table, if given."""
+    """Give a connection a view of every table, or of `only` one.
+
+    `outdated` renews the status table, if it is given.
+    """
     selects = {
         (schema, table): select_parquet(parts_of(store.folder / step["folder"], table))
         for (schema, table), step in readable_tables(store, manifest).items()
+        if only in (None, table)
     }
     status = "main", manifest["status_table"] or ""
     if outdated is not None and status in selects:

@@ -72,8 +72,11 @@ class Study:
         """
         return self.connect_for(None)
 
-    def connect_for(self, query: str | None) -> duckdb.DuckDBPyConnection:
-        """A connection for one query, which looks at the input files only if the query needs it."""
+    def connect_for(self, query: str | None, only: str | None = None) -> duckdb.DuckDBPyConnection:
+        """A connection for one query, which is quicker to make if that reads `only` one table.
+
+        The input files are looked at only if the query asks which tables are current.
+        """
         manifest = self._manifest()
         status = manifest["status_table"]
         asks = status and (query is None or status in query.lower())
@@ -82,7 +85,7 @@ class Study:
         engine = Engine(threads=os.cpu_count() or 1, spill=Path(tempfile.gettempdir()))
         connection = engine.connect().connection
         weakref.finalize(connection, hold.close)
-        create_views(connection, self._store, manifest, outdated)
+        create_views(connection, self._store, manifest, outdated, only)
         return connection
 
     def sql(self, query: str, /, **parameters: Any) -> pa.Table:
@@ -93,7 +96,9 @@ class Study:
     def table(self, name: str) -> pa.Table:
         """A whole table."""
         self.require(name)
-        return self.sql(f"select * from {identifier(name)}")
+        query = f"select * from {identifier(name)}"
+        with self.connect_for(query, only=name) as connection:
+            return connection.sql(query).to_arrow_table()
 
     def require(self, *tables: str) -> None:
         """Refuse to go on unless these tables can be read."""

@@ -9,7 +9,7 @@ import platform
 from collections.abc import Collection, Iterable
 from functools import cache
 from importlib import metadata
-from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 
 from tagspread.warehouse.declaration import Table
@@ -71,7 +71,7 @@ def source_files(part: str) -> dict[str, Path]:
     """The files of a part of the program, by their paths in the installed package."""
     names = part.split(".") if part else []
     package = [name for name in names[:1] if name in SEPARATE_FOLDERS]
-    root = Path(str(files(".".join(["tagspread", *package]))))
+    root = _folder_of(".".join(["tagspread", *package]))
     place = root.joinpath(*names[len(package) :])
     paths = [Path(f"{place}{suffix}") for suffix in (".py", ".sql")]
     for folder, inner, file_names in os.walk(place):
@@ -81,6 +81,14 @@ def source_files(part: str) -> dict[str, Path]:
     return (
         found | source_files(f"sql.{part}") if names and not package and place.is_dir() else found
     )
+
+
+def _folder_of(package: str) -> Path:
+    """Where a package lies, found without importing it."""
+    spec = find_spec(package)
+    assert spec
+    assert spec.origin
+    return Path(spec.origin).parent
 
 
 @cache

@@ -10,6 +10,7 @@ from typing import Any, Protocol, TypeVar
 from tagspread.errors import TagspreadError
 from tagspread.settings.operations import ComputeSettings
 from tagspread.warehouse.interrupts import is_stopping, stop_queries, stop_threads
+from tagspread.warehouse.progress import Progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -23,6 +24,13 @@ class Mapper(Protocol):
     def __call__(
         self, task: Callable[[Item], Result], items: Iterable[Item], label: str
     ) -> list[Result]: ...
+
+
+def mapper_of(compute: ComputeSettings, progress: Progress) -> Mapper:
+    """The mapper for work that is no step of a run."""
+    return lambda task, items, label: run_tasks(
+        compute, task, items, partial(progress.advanced, label)
+    )
 
 
 def run_tasks(

@@ -14,6 +14,7 @@ from tagspread.terms import MECHANISMS
 from tagspread.warehouse.database import Engine
 from tagspread.warehouse.parts import Part
 
+# A task labels about this many windows, so that memory does not grow with the study.
 WINDOWS_PER_BUCKET = 500_000
 
 _ROWS_PER_CLASS_AND_CELL = 240  # 18,000 in all, as in the paper

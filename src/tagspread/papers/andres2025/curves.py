@@ -6,6 +6,7 @@ from tagspread.synchronous.population import GRID, SPONTANEOUS_RATE, draw_networ
 from tagspread.synchronous.simulator import simulate
 from tagspread.warehouse.records import Row
 
+# Each curve is the mean of as many runs as the paper made.
 _RUNS = 20
 _STEPS = np.unique(np.geomspace(1, 1000, 80).round().astype(int))
 

@@ -10,14 +10,10 @@ from tagspread.errors import InputError
 from tagspread.ingest.edge_lists import read_edges
 from tagspread.settings import Settings
 from tagspread.simulation.network import Network
-from tagspread.warehouse.named_files import named_file, named_file_version
+from tagspread.warehouse.named_files import named_file
 
+# A smaller graph gives too few different adoptions to train a forest on.
 LEAST_NODES = 100
-
-
-def graph_version(settings: Settings, root: Path) -> str:
-    """A digest of the graph's file."""
-    return named_file_version(root, settings.replication.graph)
 
 
 def read_graph(settings: Settings, root: Path) -> Network | None:

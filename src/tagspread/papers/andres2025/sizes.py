@@ -5,8 +5,10 @@ from typing import Self
 
 from tagspread.settings.replication import ReplicationSettings
 
+# The authors' own code ends a run once this share of the nodes has adopted.
 NOTEBOOK_STOP_SHARE = 0.9
 CUTS = (40, 60, 80, 100)  # percentiles at which experiment 4 truncates β and φ
+# The cut whose results stand for experiment 4 as a whole.
 HEADLINE_CUT = 80
 TRAINING_PER_TEST_ROW = 3
 

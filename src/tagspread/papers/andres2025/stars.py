@@ -12,6 +12,7 @@ from tagspread.synchronous.population import CELLS, GRID
 from tagspread.synchronous.simulator import simulate
 from tagspread.warehouse.records import Row
 
+# The paper's chance that a star's leaf adopts in one step.
 LEAF_RATE = 0.05
 
 _DEGREES = np.arange(1, 31)  # larger ones have a chance below 1e-16
