@@ -6,8 +6,9 @@ from pydantic import ValidationError
 from tagspread.errors import InputError
 from tagspread.papers.andres2025 import families
 from tagspread.papers.andres2025.curves import spreading_curves
+from tagspread.papers.andres2025.graph_file import graph_version
 from tagspread.papers.andres2025.networks import Repeat
-from tagspread.papers.andres2025.real_graph import graph_version, read_graph
+from tagspread.papers.andres2025.real_graph import read_graph
 from tagspread.papers.andres2025.sizes import Sizes
 from tagspread.settings import Settings
 from tagspread.settings.replication import ReplicationSettings
