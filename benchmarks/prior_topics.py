@@ -153,7 +153,7 @@ def draw_parameters(prior: Prior, partitions: int, rng: np.random.Generator) -> 
     parameters[ODDS:REPOSTED] = np.log(rng.gamma(prior.kind_shapes))
     parameters[REPOSTED] = rng.beta(prior.repost_shape, 1)
     is_tilted = rng.random(IMMUNE * GROUPS) < prior.tilt_chance
-    parameters[TILT:] = is_tilted * rng.normal(0, prior.tilt_spread, IMMUNE * GROUPS)
+    parameters[TILT:] = is_tilted * -np.abs(rng.normal(0, prior.tilt_spread, IMMUNE * GROUPS))
     return parameters
 
 
