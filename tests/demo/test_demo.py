@@ -4,7 +4,7 @@ import pytest
 from tagspread import open_study
 from tagspread.cli.run import create_study
 from tagspread.demo.comparison import found_beside_planted
-from tagspread.demo.folder import FOLLOWS, TWEETS, require_free_folder, write_inputs
+from tagspread.demo.folder import FOLLOWS, TWEETS, USERS, require_free_folder, write_inputs
 from tagspread.demo.world import build_world
 from tagspread.errors import InputError
 from tagspread.terms import MECHANISMS
@@ -41,6 +41,14 @@ def test_demo_finds_the_planted_mechanisms(demo_study, world):
         assert found == pytest.approx(planted, abs=7)
 
 
+def test_demo_finds_that_staff_differ_in_campaigns_alone(demo_study):
+    query = """select category, value, social_low, social_high from category_shares
+               where attribute = 'role' and category != 'all' order by category, value"""
+    staff, students, *leisure = open_study(demo_study).sql(query).to_pylist()
+    assert staff["social_high"] < students["social_low"]
+    assert max(row["social_low"] for row in leisure) < min(row["social_high"] for row in leisure)
+
+
 def test_finished_demo_may_be_run_again(demo_study, tmp_path):
     for folder in (demo_study, tmp_path, tmp_path / "new"):
         assert require_free_folder(folder) is None
@@ -61,6 +69,7 @@ def test_demo_leaves_a_real_study_untouched(tagspread, tmp_path):
     [
         ("study.toml", '[inputs]\nposts = ["mine.csv"]'),
         (FOLLOWS, "follower_id,followee_id\n1,2"),
+        (USERS, "user_id,party\n1,left"),
         (f"{TWEETS}/mine.jsonl", "{}"),
     ],
 )

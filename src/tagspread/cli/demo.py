@@ -8,6 +8,7 @@ import typer
 _SEED = 0
 # The forest is there for comparison, and at its full size would be the demo's longest part.
 QUICK = {"simulation.training_rows": 6_000, "simulation.trees": 40}
+_NOTE = "These data are generated, with known mechanisms. No account in them is real."
 
 
 def demo(
@@ -20,9 +21,9 @@ def demo(
     from tagspread.cli.run import update_study
     from tagspread.cli.terminal import print_next_steps
     from tagspread.demo.comparison import found_beside_planted
-    from tagspread.demo.folder import FOLLOWS, TWEETS, require_free_folder, write_inputs
+    from tagspread.demo.folder import FOLLOWS, TWEETS, USERS, require_free_folder, write_inputs
     from tagspread.demo.tweets import collected_files
-    from tagspread.demo.world import build_world
+    from tagspread.demo.world import build_world, categories
     from tagspread.warehouse.creation import create_study
 
     require_free_folder(study)
@@ -35,7 +36,12 @@ def demo(
         study,
         posts=[str(study / TWEETS)],
         follows=[str(study / FOLLOWS)],
-        changes=QUICK,
+        users=[str(study / USERS)],
+        changes={
+            **QUICK,
+            **{f"categories.{name}": tags for name, tags in categories().items()},
+            "report.note": _NOTE,
+        },
         accept_loss=True,
     )
     print("\nPercent of adoptions that are simple, complex and spontaneous:\n")

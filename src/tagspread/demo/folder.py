@@ -10,6 +10,7 @@ from tagspread.warehouse.store import Store
 
 TWEETS = "demo_inputs/tweets"
 FOLLOWS = "demo_inputs/follows.csv"
+USERS = "demo_inputs/users.csv"
 
 _CHECKSUMS = "demo_inputs/checksums.json"
 
@@ -30,14 +31,15 @@ def _is_demo(study: Path) -> bool:
     settings_file = Store.at(study).settings_file
     if settings_file.exists():
         inputs = read_settings(settings_file).inputs
-        if not {*inputs.posts, *inputs.follows} <= {TWEETS, FOLLOWS}:
+        if not {*inputs.posts, *inputs.follows, *inputs.users} <= {TWEETS, FOLLOWS, USERS}:
             return False
     generated = (study / _CHECKSUMS).read_text(encoding="utf-8")
     return all(_checksum(path.read_bytes()) in generated for path in _input_files(study))
 
 
 def _input_files(study: Path) -> list[Path]:
-    return [path for path in [*(study / TWEETS).rglob("*"), study / FOLLOWS] if path.is_file()]
+    paths = [*(study / TWEETS).rglob("*"), study / FOLLOWS, study / USERS]
+    return [path for path in paths if path.is_file()]
 
 
 def _checksum(content: bytes) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from tagspread.demo.folder import FOLLOWS, TWEETS
+from tagspread.demo.folder import FOLLOWS, TWEETS, USERS
 from tagspread.demo.world import World
 from tagspread.simulation.cascade import NEVER
 from tagspread.terms import WEEK
@@ -30,7 +30,7 @@ _TEXTS = (
 
 
 def collected_files(world: World, rng: np.random.Generator) -> dict[str, bytes]:
-    """A gzipped file of tweets for each week, and the follow list, by path within the study."""
+    """A gzipped file of tweets for each week, the follows and the users, by path in the study."""
     week = (world.timelines.times - world.timelines.times[0]) // WEEK + 1
     files = {
         f"{TWEETS}/week_{number}.jsonl.gz": gzip.compress(
@@ -40,7 +40,14 @@ def collected_files(world: World, rng: np.random.Generator) -> dict[str, bytes]:
     }
     follows = zip(world.network.followers.tolist(), world.network.followees.tolist(), strict=True)
     lines = [f"{_FIRST_USER_ID + ego},{_FIRST_USER_ID + followee}\n" for ego, followee in follows]
-    return files | {FOLLOWS: "".join(["follower_id,followee_id\n", *lines]).encode()}
+    roles = [
+        f"{_FIRST_USER_ID + user},{'staff' if is_staff else 'student'}\n"
+        for user, is_staff in enumerate(world.is_staff)
+    ]
+    return files | {
+        FOLLOWS: "".join(["follower_id,followee_id\n", *lines]).encode(),
+        USERS: "".join(["user_id,role\n", *roles]).encode(),
+    }
 
 
 def _tweets(world: World, rng: np.random.Generator) -> Iterator[dict[str, Any]]:

@@ -13,8 +13,9 @@ from tagspread.simulation.timelines import Timelines
 from tagspread.simulation.traits import Traits
 from tagspread.terms import DAY
 
-USERS = 1_200
+USERS = 600
 DAYS = 35
+_STAFF_SHARE = 0.35  # the other users are students
 
 _START = int(datetime(2024, 3, 4, tzinfo=UTC).timestamp())
 _SECOND = 1_000_000
@@ -22,10 +23,14 @@ _SECOND = 1_000_000
 
 @dataclass(frozen=True)
 class Hashtag:
-    """Outside influence starts on `day` and fades from `peak_rate`."""
+    """Outside influence starts on `day` and fades from `peak_rate`.
+
+    It is `staff_factor` times as strong for staff, who hear of campaigns from a newsletter.
+    """
 
     name: str
     story: str
+    category: str
     day: float
     peak_rate: float
     fade_days: float
@@ -34,21 +39,29 @@ class Hashtag:
     beta: tuple[float, float] = (0.0, 0.0)  # drawn evenly from this range, as is φ
     phi: tuple[float, float] = (0.2, 0.3)
     repeat: float = 0.3
+    staff_factor: float = 1.0
 
 
 HASHTAGS = (
-    Hashtag("petpun", "simple contagion", 8, 0.01, 1, 0.0005, beta=(0.02, 0.04)),
-    Hashtag("walkout", "complex contagion", 9, 0.02, 1, 0.0005, complex_share=1),
-    Hashtag("bikeweek", "half of each", 10, 0.02, 1, 0.0005, complex_share=0.5, beta=(0.02, 0.04)),
-    Hashtag("eclipse", "a news burst", 20, 0.3, 1, repeat=0.05),
-    Hashtag("quinceclub", "too small to tell", 15, 0.004, 1, repeat=0.05),
-)
+    Hashtag("petpun", "simple contagion", "leisure", 8, 0.01, 1, 0.0005, beta=(0.02, 0.04)),
+    Hashtag(
+        "walkout", "complex contagion", "campaign", 9, 0.01, 1, 0.0005,
+        complex_share=1, staff_factor=15,
+    ),
+    Hashtag(
+        "bikeweek", "half of each", "campaign", 10, 0.01, 1, 0.0005,
+        complex_share=0.5, beta=(0.02, 0.04), staff_factor=15,
+    ),
+    Hashtag("eclipse", "a news burst", "leisure", 20, 0.3, 1, repeat=0.05),
+    Hashtag("quinceclub", "too small to tell", "leisure", 15, 0.008, 1, repeat=0.05),
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
 class World:
     network: Network
     timelines: Timelines
+    is_staff: NDArray[np.bool_]  # of each user
     cascades: dict[str, Cascade]  # by hashtag
 
 
@@ -57,10 +70,18 @@ def build_world(rng: np.random.Generator) -> World:
     network = _follow_graph(rng)
     activity = rng.uniform(10, 30, USERS)
     timelines = _timelines(activity, rng)
-    cascades = {
-        hashtag.name: _plant(hashtag, network, activity, timelines, rng) for hashtag in HASHTAGS
-    }
-    return World(network, timelines, cascades)
+    world = World(network, timelines, rng.random(USERS) < _STAFF_SHARE, {})
+    for hashtag in HASHTAGS:
+        world.cascades[hashtag.name] = _plant(hashtag, world, activity, rng)
+    return world
+
+
+def categories() -> dict[str, list[str]]:
+    """The hashtags of each category."""
+    members: dict[str, list[str]] = {}
+    for hashtag in HASHTAGS:
+        members.setdefault(hashtag.category, []).append(hashtag.name)
+    return members
 
 
 def _follow_graph(rng: np.random.Generator) -> Network:
@@ -78,12 +99,9 @@ def _timelines(activity: NDArray[np.float64], rng: np.random.Generator) -> Timel
 
 
 def _plant(
-    hashtag: Hashtag,
-    network: Network,
-    activity: NDArray[np.float64],
-    timelines: Timelines,
-    rng: np.random.Generator,
+    hashtag: Hashtag, world: World, activity: NDArray[np.float64], rng: np.random.Generator
 ) -> Cascade:
+    timelines = world.timelines
     traits = Traits(
         activity=activity,
         is_complex=rng.random(USERS) < hashtag.complex_share,
@@ -92,8 +110,9 @@ def _plant(
     )
     age = (timelines.times - _START * _SECOND) / DAY - hashtag.day
     rate = hashtag.steady_rate + hashtag.peak_rate * np.exp(-np.abs(age) / hashtag.fade_days)
+    rate[world.is_staff[timelines.authors]] *= hashtag.staff_factor
     return spread(
-        network,
+        world.network,
         traits,
         timelines,
         rng,
