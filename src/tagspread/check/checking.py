@@ -105,7 +105,7 @@ def read_subject(db: Database, settings: Settings, typed: str) -> Subject:
     found = db.fetch("check/topic", topic=name).to_pylist()
     if not found:
         raise InputError(
-            f"Nobody in this study adopted {topic_label(name)}. The table `topics` lists its topics."
+            f"Nobody in this study adopted {topic_label(name)}. See the table `topics`."
         )
     if obstacle := found[0]["obstacle"]:
         raise InputError(f"{topic_label(name)} has no fit to check. {obstacle}")

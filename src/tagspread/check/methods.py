@@ -26,20 +26,21 @@ def methods_paragraph(db: Database, subject: Subject, answer: Answer, settings: 
         for word, moment in (("from", settings.period.start), ("before", settings.period.end))
         if moment
     )
+    left_out = f", of which we left out {fit['censored']:,} reposts whose route was not observed"
     return (
         f"We analysed {data['posts']:,} posts by {data['authors']:,} accounts, made from"
         f" {data['first_day']} to {data['last_day']}, and {data['follows']:,} follows by"
         f" {data['egos']:,} egos (users whose followees are known). An adoption is a user's first"
-        f" post with {topic_label(subject.task.name)}, and a stimulus is such a post by one of their"
-        f" followees. Influence was taken to lapse after {settings.windows.days:g} days without a"
-        f" stimulus. Of {fit['explained'] + fit['censored']:,} fresh adoptions by egos{limits}, we"
-        f" left out {fit['censored']:,} reposts whose route was not observed. We held the timelines"
+        f" post with {topic_label(subject.task.name)}, and a stimulus is such a post by one of"
+        f" their followees. Influence was taken to lapse after {settings.windows.days:g} days"
+        f" without a stimulus. There were {fit['explained'] + fit['censored']:,} fresh adoptions by"
+        f" egos{limits}{left_out if fit['censored'] else ''}. We held the timelines"
         f" of {subject.task.coverage:.0%} of the adopters' followees, and influence from any other"
         " account counts as spontaneous. Following Andres et al. (2025), we distinguished simple"
         " contagion, complex contagion and spontaneous adoption. We estimated their shares with"
-        f" tagspread {version('tagspread')} (Python {platform.python_version()}, {libraries}), which"
-        " fits a Bayesian model of every ego's posts, tagged or not. In it, influence fades with"
-        " the age of a stimulus, and outside influence varies over time and between communities."
+        f" tagspread {version('tagspread')} (Python {platform.python_version()}, {libraries}),"
+        " which fits a Bayesian model of every ego's posts, tagged or not. In it, influence fades"
+        " with a stimulus's age, and outside influence varies over time and between communities."
         f" The posterior was sampled by Markov chain Monte Carlo (seed {settings.seed}, split R-hat"
         f" {fit['rhat']:.2f}, effective sample size {fit['ess']:,.0f}). Followees' posts explained"
         f" {percent(fit)} of the {fit['explained']:,} adoptions (posterior mean and 95% interval):"

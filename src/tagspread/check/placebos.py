@@ -41,7 +41,7 @@ def placebos(subject: Subject, mapper: Mapper) -> Outcome:
     ]
     sentences = [
         f"The test with {row['test']} {_MEANINGS[row['result']]}: the social share is"
-        f" {percent(row, 'real')} with the real ones and {percent(row, 'placebo')} with the placebo."
+        f" {percent(row, 'real')} on the real side and {percent(row, 'placebo')} in the placebo."
         for row in rows
     ]
     if REVERSED not in pairs:

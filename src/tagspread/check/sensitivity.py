@@ -73,7 +73,8 @@ def describe_sensitivity(own: dict[str, Any], *others: dict[str, Any]) -> str:
         if not all(own[f"{name}_low"] <= row[name] <= own[f"{name}_high"] for name in SHARES)
     ]
     verdict = (
-        f"The verdict changes in {len(changed)} of {len(others)} refits: it is {', '.join(changed)}."
+        f"The verdict changes in {len(changed)} of {len(others)} refits: it is"
+        f" {'; '.join(changed)}."
         if changed
         else f"The verdict is the same in all {len(others)} refits."
     )
