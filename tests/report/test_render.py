@@ -1,6 +1,7 @@
 import json
 import shutil
 from html.parser import HTMLParser
+from xml.etree import ElementTree
 
 import altair as alt
 import platformdirs
@@ -50,7 +51,7 @@ def bars(rows):
 
 
 @pytest.fixture
-def page(tmp_path, monkeypatch):
+def html(tmp_path, monkeypatch):
     package = tmp_path / tmp_path.name
     package.mkdir()
     (package / "__init__.py").touch()
@@ -59,7 +60,22 @@ def page(tmp_path, monkeypatch):
     rows = pa.table(
         {"topic": [MARKUP], "mechanism": ["simple"], "share": [2 / 3], "n": [1200], "low": [None]}
     )
-    return Page(render_page(package.name, "example.html", name=MARKUP, bars=bars(rows), rows=rows))
+    return render_page(package.name, "example.html", name=MARKUP, bars=bars(rows), rows=rows)
+
+
+@pytest.fixture
+def page(html):
+    return Page(html)
+
+
+def test_any_page_draws_its_charts_and_saves_them_under_its_title(browser, html):
+    with browser.new_page(offline=True) as shown:
+        shown.set_content(html)
+        shown.wait_for_selector("figure >> nth=1 >> svg.marks")
+        with shown.expect_download() as saving:
+            shown.locator("figure >> nth=1").get_by_text("SVG").press("Enter")
+        assert saving.value.suggested_filename == "again.svg"
+        assert MARKUP in ElementTree.parse(saving.value.path()).getroot().itertext()
 
 
 def test_text_stays_text_in_headings_tables_and_charts(page):

@@ -85,7 +85,7 @@ function whatIsInferred(topic, counts) {
 function whoPassedItOn(topic, users) {
   const drivers = rowsOf("drivers", topic);
   const [first] = drivers;
-  if (!first) return { leader: "Nobody did, as far as these data show." };
+  if (!first) return { leader: "These data do not show anyone passing it on." };
   const share = first.adoptions_lost / users;
   const cascade = rowsOf("cascade", topic);
   const drawn = cascade.filter(({ source_turn }) => source_turn !== null).length;
