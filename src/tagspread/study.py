@@ -1,7 +1,7 @@
 """A study as a notebook sees it: its tables, the report's charts, and each topic's cascade.
 
-Charts and graphs import their libraries when they are first asked for, so that a script that only
-reads tables starts quickly.
+Each method imports its libraries when it is called, so that a script that only reads tables starts
+quickly.
 """
 
 from __future__ import annotations
@@ -20,6 +20,8 @@ from tagspread.warehouse.database import Database
 if TYPE_CHECKING:
     import altair as alt
     import networkx as nx
+
+    from tagspread.check.checking import Checked
 
 
 class Study(reading.Study):
@@ -68,6 +70,12 @@ class Study(reading.Study):
         for edge in edges:
             graph.add_edge(ids[edge["parent"]], ids[edge["child"]], probability=edge["chance"])
         return graph
+
+    def check(self, topic: str) -> Checked:
+        """Test a topic's answer as a referee would, and write a page and tables under `checks/`."""
+        from tagspread.check.checking import check_here
+
+        return check_here(self.path, topic)
 
     @contextmanager
     def _database(self) -> Iterator[Database]:
