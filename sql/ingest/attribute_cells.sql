@@ -5,6 +5,6 @@ select
     exact_id(user_id, false) as user_id,
     plain_handle(filled(handle)) as handle,
     attribute,
-    filled(value) as value
+    nfc_normalize(filled(value)) as value
 from user_tables
 where coalesce(filled(user_id), filled(handle), filled(value)) is not null

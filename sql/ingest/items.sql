@@ -88,7 +88,7 @@ described as (
             when ended_at < instant and item = 'follow' and not either_order
                 then 'the follow ends before it begins'
             when
-                item = 'post'
+                item in ('post', 'follow')
                 and instant is null
                 and regexp_full_match(posted_at, '[34]\d{4}([.,]\d+)?')
                 then 'the time is a spreadsheet''s serial number; format the column as a date'
@@ -113,7 +113,7 @@ described as (
 judged as (
     select
         *,
-        joined_tags(found_tags, further_tags) as all_tags,
+        joined_tags(found_tags, more_hashtags) as all_tags,
         case
             when rounded is not null then rounded
             when flaw is null or json is null then flaw

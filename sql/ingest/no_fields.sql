@@ -27,7 +27,7 @@ select
     -- The platform's own hashtags. Null means that the text is to be read.
     null::varchar[] as tags,
     -- Hashtags that add to those of the text.
-    null::varchar[] as further_tags,
+    null::varchar[] as more_hashtags,
     -- The platform's expanded links. Null means that the text is to be read.
     null::varchar[] as links,
     null::boolean as is_repost,

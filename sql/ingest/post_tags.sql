@@ -24,6 +24,6 @@ with carried as (
 
 select distinct
     post_id,
-    if(is_event, tag, tag_key(tag)) as tag
+    if(is_event, nfc_normalize(tag), tag_key(tag)) as tag
 from carried
 where is_event or ltrim(tag, '#＃') <> ''

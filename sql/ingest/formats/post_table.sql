@@ -13,7 +13,7 @@ with cells as (
                 when getvariable('format') = 'minet' and filled(quoted) is not null
                     then regexp_replace(text, '(?s) ?« \w+: .* — https?://\S+ »', '')
                 -- Some versions of GetOldTweets put a space after each `#`.
-                when regexp_full_match(further_tags, '#[# ]*') then replace(text, '# ', '#')
+                when regexp_full_match(more_hashtags, '#[# ]*') then replace(text, '# ', '#')
                 when starts_with(text, ' ') or ends_with(text, ' ') then nullif(trim(text), '')
                 else nullif(text, '')
             end as text
@@ -64,8 +64,8 @@ select
     filled(time_zone) as time_zone,
     text,
     case when filled(hashtags) is not null then listed_tags(trim(hashtags)) end as tags,
-    case when filled(further_tags) is not null then listed_tags(trim(further_tags)) end
-        as further_tags,
+    case when filled(more_hashtags) is not null then listed_tags(trim(more_hashtags)) end
+        as more_hashtags,
     case when getvariable('reads_links') then listed_links(links) end as links,
     lower(trim(is_repost)) in ('true', 't', '1', '1.0', 'yes')
     or kind in ('repost', 'retweet', 'retweeted', 'reblog')

@@ -26,6 +26,7 @@ from tagspread.warehouse.versions import code_version, digest
 MANIFEST = "manifest.json"
 # An entry stays while any of its files does, so only small files share one.
 SMALL_FILE_BYTES = 16 * MB
+# Large enough that the fixed cost of a batch, about a tenth of a second, does not show.
 BATCH_BYTES = 512 * MB
 # An erasure from one collected file has its whole batch parsed again.
 COLLECTED_BATCH_BYTES = 8 * MB
@@ -33,7 +34,7 @@ COLLECTED_BATCH_BYTES = 8 * MB
 
 @dataclass(frozen=True)
 class Batch:
-    """Files that one task parses, by their keys."""
+    """The files that one task parses, each under its key in the cache."""
 
     files: Mapping[str, InputFile]
     inputs: InputSettings
@@ -43,7 +44,7 @@ class Batch:
 
 @dataclass(frozen=True)
 class Parsed:
-    """The study's sources, and the Parquet files that hold their items among outdated ones."""
+    """The study's sources, and the Parquet files with their items. Those may hold old ones too."""
 
     sources: list[ParsedSource]
     items: list[Path]
@@ -78,7 +79,7 @@ def _key(version: str, file: InputFile, inputs: InputSettings) -> str:
 
 
 def parse_batch(batch: Batch) -> None:
-    """Add an entry to the cache."""
+    """Parse the batch's files into a new entry of the cache."""
     entry = batch.cache / uuid.uuid4().hex
     entry.mkdir()
     files = parse_files(batch.files, batch.inputs, batch.engine, entry)

@@ -113,7 +113,7 @@ class Choice:
         agreements = [_lists(cell, tags) for text, cell in pairs if (tags := HASHTAG.findall(text))]
         # A column that lacks the text's hashtags holds a search term, and `tags` may be any label.
         if "hashtag" in self.table.keys[place] and _most(agreements):
-            self.places["further_tags"] = place
+            self.places["more_hashtags"] = place
 
     def filled(self, place: int) -> list[str]:
         """The sampled cells of a column that are not empty."""

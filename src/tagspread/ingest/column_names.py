@@ -60,7 +60,7 @@ USUAL_KEYS = {
 # Every column that a table's projection can read. Those added here have no usual name.
 COLUMNS = (
     *USUAL_NAMES,
-    *("time_of_day", "further_tags", "joined_at", "reposter_id", "reposter_handle", "reposted_at"),
+    *("time_of_day", "more_hashtags", "joined_at", "reposter_id", "reposter_handle", "reposted_at"),
 )
 
 

@@ -87,7 +87,10 @@ def _rows_pattern(delimiter: str, width: int) -> re.Pattern[bytes]:
 def _sort_lines(
     text: bytes, line: int, layout: Layout, is_last: bool
 ) -> tuple[dict[int, bytes], dict[int, bytes], int, bytes]:
-    """Runs of good rows and stray lines, each by its line; then the next line, and text to keep."""
+    """Part the text into runs of well-formed rows and stray lines, each keyed by its line number.
+
+    Also returns the number of the next line, and the text that must wait for the next block.
+    """
     pattern = _rows_pattern(layout.delimiter, layout.width)
     runs, strays, start = {}, {}, 0
     while rows := pattern.match(text, start):

@@ -33,9 +33,10 @@ UNFINISHED_SUFFIXES = (".part", ".partial", ".tmp", ".crdownload")
 
 @dataclass(frozen=True)
 class InputFile:
-    """`label` is the path that users see. A `named` file was not just found in a folder or glob.
+    """An input file. `label` is the path that users see, and `roles` the settings that list it.
 
-    `changed` holds the inode's time beside the content's, which copying tools can set at will.
+    A file is `named` if the user gave its own path, and not a folder or a glob. `changed` has the
+    times of the content and of the inode, since copying tools can set the first at will.
     """
 
     path: Path

@@ -8,7 +8,7 @@ from functools import partial
 from tagspread.ingest import formats
 from tagspread.ingest.column_choice import Choice
 from tagspread.ingest.formats import Format
-from tagspread.ingest.grids import Grid, HeadedTable, column_key
+from tagspread.ingest.grids import MAX_FULL_TITLE_ROWS, Grid, HeadedTable, column_key
 from tagspread.ingest.readings import Reading
 
 ENDS = ("follower_id", "followee_id")
@@ -32,6 +32,8 @@ ABOUT_FOLLOWS = re.compile(r"follow|friend|edge|graph|network", re.IGNORECASE)
 ROWS_OF_COUNTS = 5
 # Numbers of so many digits are ids, and neither weights nor the names that pandas gives columns.
 ID_DIGITS = 3
+# Up to this share of an edge list's rows may be too long through damage, and not by design.
+DAMAGED_SHARE = 0.2
 ADJACENCY_LIST = (
     "its lines seem to list several followees each. In study.toml, under [inputs.select], give it"
     " the SELECT for an adjacency list from docs/inputs.md"
@@ -82,7 +84,7 @@ def bare_edges(label: str, grid: Grid, named: bool) -> Reading | None:
     named, or whose name speaks of follows.
     """
     rows = {i: row for i, row in enumerate(grid.head) if any(row) and row[0][:1] not in ("#", "%")}
-    for index, row in list(rows.items())[:5]:
+    for index, row in list(rows.items())[:MAX_FULL_TITLE_ROWS]:
         if (ends := _ends_in(row)) and _is_header(row, rows):
             if grid.is_spaced and len(row) > 2 and not grid.under(index).sample:
                 continue  # the words of a title
@@ -181,7 +183,8 @@ def _is_adjacency_list(rows: Sequence[Sequence[str]]) -> bool:
         return False
     is_ragged = len({sum(map(bool, row)) for row in rows}) > 1
     are_accounts = 2 * sum(cell in accounts and _is_id(cell) for cell in further) > len(further)
-    return are_accounts or (is_ragged and 5 * sum(len(row) > 2 for row in rows) > len(rows))
+    long_rows = sum(len(row) > 2 for row in rows)
+    return are_accounts or (is_ragged and long_rows > DAMAGED_SHARE * len(rows))
 
 
 def _is_bare(row: Sequence[str], account: re.Pattern[str]) -> bool:

@@ -18,7 +18,9 @@ from tagspread.ingest.sources import BLOCK_BYTES, HEAD_BYTES, MAX_RECORD_BYTES, 
 
 SCHEMA = pa.schema({"line": pa.int64(), "json": pa.string()})
 LINE_SUFFIXES = (".jsonl", ".ndjson")
+# DuckDB works on so many rows at a time.
 RECORDS_PER_BATCH = 2048
+# Far deeper than any collector's records, and within Python's limit on recursion.
 MAX_NESTING = 500
 UNFINISHED = "the last line is not finished"
 
@@ -46,7 +48,7 @@ def is_json(source: Source) -> bool:
 
 
 def is_document(source: Source) -> bool:
-    """Whether values run over the ends of lines, or share one."""
+    """Whether the source is a JSON document, as opposed to one record on each line."""
     head = source.head
     is_one_line = head.startswith(b"{") and head.endswith(b"}", 0, max(head.find(b"\n"), 0))
     return not is_one_line and bool(DOCUMENT.match(head, 0, HEAD_BYTES))

@@ -1,4 +1,4 @@
-"""Input that can be read, and would still give an empty or misleading study."""
+"""Refusing input that can be read, but would give an empty or misleading study."""
 
 from collections.abc import Mapping, Sequence
 
@@ -12,7 +12,7 @@ from tagspread.warehouse.database import Database
 
 
 def refuse_unread_roles(sources: Sequence[ParsedSource], inputs: InputSettings) -> None:
-    """Posts or follows were given, and every file was skipped."""
+    """Fail if posts or follows were given and every file of them was skipped."""
     if inputs.posts and not any(source["gives_posts"] for source in sources):
         raise _none_found("posts", inputs.posts, sources)
     if inputs.follows and not any(source["gives_follows"] for source in sources):
@@ -20,7 +20,7 @@ def refuse_unread_roles(sources: Sequence[ParsedSource], inputs: InputSettings) 
 
 
 def refuse_idle_settings(sources: Sequence[ParsedSource], inputs: InputSettings) -> None:
-    """The settings name a file or a column that is not there, so a usual one would be read."""
+    """Fail if the settings name a file or a column that is not there, as a typo would."""
     for section, patterns in (("columns", inputs.columns.files), ("select", inputs.select)):
         for pattern in patterns:
             if not any(setting_for(source["path"], {pattern: True}) for source in sources):
@@ -41,13 +41,13 @@ def refuse_idle_settings(sources: Sequence[ParsedSource], inputs: InputSettings)
 
 
 def refuse_unknown_owners(db: Database) -> None:
-    """A file's name was taken for its owner, and nothing bears that out."""
+    """Fail if a file's name was taken for its owner and nothing else names that account."""
     for path in db.fetch("ingest/unknown_owners")["path"].to_pylist():
         raise missing_owner(path)
 
 
 def refuse_mixed_servers(db: Database) -> None:
-    """Mastodon's ids hold on one server only, so those from several would merge or split people."""
+    """Fail if Mastodon ids come from several servers, as they would merge or split people."""
     for conflict in db.fetch("ingest/server_conflicts")["conflict"].to_pylist():
         raise InputError(
             f"The files come from several Mastodon servers, each with its own ids: {conflict}."
@@ -59,7 +59,7 @@ def refuse_mixed_servers(db: Database) -> None:
 
 
 def refuse_conflicting_attributes(db: Database) -> None:
-    """The tables of users give someone two values of one attribute."""
+    """Fail if the tables of users give someone two values of one attribute."""
     for row in db.fetch("ingest/conflicting_attributes").to_pylist():
         raise InputError(
             f"{row['one']} and {row['other']} give the user {row['user_id']} different values of"
@@ -70,7 +70,7 @@ def refuse_conflicting_attributes(db: Database) -> None:
 def refuse_losses(
     db: Database, totals: Mapping[str, int], sources: Sequence[ParsedSource], inputs: InputSettings
 ) -> None:
-    """Too many of a file's records were rejected, or no record is a post or a follow."""
+    """Fail if too many of a file's records were rejected, or no record is a post or a follow."""
     for file in db.fetch("ingest/overly_rejected", share=inputs.max_rejected_share).to_pylist():
         raise InputError(
             f"{file['path']}: {file['rejected']:,} of {file['records']:,} records were rejected;"
@@ -83,7 +83,7 @@ def refuse_losses(
 
 
 def refuse_mismatch(db: Database) -> None:
-    """Posts name their authors one way and follows the other, with nothing to join them by."""
+    """Fail if posts use handles and follows use ids, or the reverse, with nothing to join them."""
     sides = {row["side"]: row for row in db.fetch("ingest/account_kinds").to_pylist()}
     author, kinds = sides["author"], ("handles", "ids")
     for side in (sides["follower"], sides["followee"]):
@@ -96,7 +96,7 @@ def refuse_mismatch(db: Database) -> None:
 
 
 def refuse_unknown_egos(db: Database) -> None:
-    """The settings name an ego of whom no followee is known."""
+    """Fail if the settings name an ego of whom no followee is known."""
     for ego in db.fetch("ingest/egos_without_followees")["spelling"].to_pylist():
         raise InputError(f"inputs.egos names {ego}, who follows nobody in the input. Remove it.")
 

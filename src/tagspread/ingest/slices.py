@@ -17,7 +17,7 @@ IDLE_MEMORY = "100MiB"
 
 @dataclass(frozen=True)
 class Slice:
-    """The rows that `engine` has as `slice`, and the file that they are to be sorted into."""
+    """One task's share of a table: `engine` has its rows as `slice`, and `part` is its file."""
 
     engine: Engine
     part: Part
@@ -61,6 +61,6 @@ def write_sliced(
 
 
 def sort_slice(rows: Slice) -> None:
-    """Write one part."""
+    """Sort one slice of a table into its file."""
     with rows.engine.connect() as db:
         rows.part.write_select(db, "select * from slice", {})

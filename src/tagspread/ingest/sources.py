@@ -30,7 +30,7 @@ MB = 2**20
 BLOCK_BYTES = MB
 # Enough for the first records of nearly any file, and for the whole of a small one.
 HEAD_BYTES = 2**17
-# A page of 500 posts with every field takes about 3 MB.
+# Several times the largest page that an API gives.
 MAX_RECORD_BYTES = 32 * MB
 # Text that has expanded more than this is held back until it is clear that it is within the limit.
 USUAL_EXPANSION = 20

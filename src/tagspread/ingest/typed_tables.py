@@ -26,6 +26,7 @@ from tagspread.warehouse.database import Engine, identifier
 PARQUET_SUFFIXES = (".parquet", ".pq")
 SHEET_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 ROWS_PER_BATCH = 2**15
+# A sheet is held in memory whole. This allows the million rows of a full sheet 19 columns.
 MAX_SHEET_CELLS = 20_000_000
 LAST_CELL = re.compile(r'<dimension ref="\w+:([A-Z]+)(\d+)"')
 # A spreadsheet keeps 15 digits of a number.

@@ -30,7 +30,10 @@ PADDED_IDS_TO_REFUSE = 5
 
 
 def settle_sources(facts: pa.Table, inputs: InputSettings) -> pa.Table:
-    """The facts of each source, with the way to read its items. `place` is its rank by path."""
+    """Add to each source's facts how its items are to be read.
+
+    That is the order of day and month, the owner, and `place`, the source's rank by path.
+    """
     sources = facts.to_pylist()
     archives = _archive_owners(sources)
     settled = []
