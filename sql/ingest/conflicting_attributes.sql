@@ -7,6 +7,6 @@ select
 from matched_attributes
 where is_known and value is not null
 group by user_id, attribute
-having count(distinct value) > 1
+having count(distinct lower(value)) > 1
 order by user_id, attribute
 limit 1

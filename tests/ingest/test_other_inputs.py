@@ -33,11 +33,15 @@ def test_the_hashtag_game_loads_as_it_is(ingest, reference_data):
 
 def test_attributes_are_matched_by_id_or_handle_and_strangers_are_reported(ingest, write):
     write("t.jsonl", TWEETS)
-    write("users/ids.csv", "Members\n\nid;Party\n1;Green\n2;NA\n77;Red\n")
-    write("users/handles.csv", ",member,age\n0,@USER2,40\n1,user3,\n")
+    write("users/ids.csv", "Members\n\nid;Party\n1;Green\n2;NA\n3;green\n77;Red\n")
+    write("users/handles.csv", ",member,age\n0,@USER2,40.0\n1,user3,\n")
     result = ingest("t.jsonl", users=["users"])
-    assert result.rows("from user_attributes") == [("1", "Party", "Green"), ("2", "age", "40")]
-    assert "ids.csv has 1 row about nobody in the posts or follows, such as line 6" in result.notes
+    assert result.rows("from user_attributes") == [
+        ("1", "Party", "Green"),
+        ("2", "age", "40"),
+        ("3", "Party", "Green"),
+    ]
+    assert "ids.csv has 1 row about nobody in the posts or follows, such as line 7" in result.notes
     write("users/more.csv", "id,screen_name,Party\n3,user1,Red\n")
     with pytest.raises(InputError, match=r"ids.csv, line 4 and .*more.csv, line 2 .* of Party"):
         ingest("t.jsonl", users=["users"])
