@@ -5,6 +5,7 @@ import os
 import dagster as dg
 
 from tagspread.dagster_project.automation import daily_schedule, input_sensor
+from tagspread.dagster_project.checking import check_job
 from tagspread.dagster_project.collection import collector
 from tagspread.dagster_project.instance import COLLECTION_JOB, DAILY_JOB
 from tagspread.dagster_project.jobs import papers_job, study_definitions
@@ -35,7 +36,7 @@ def definitions_of(study: StudyResource) -> dg.Definitions:
             store, steps, study, collector if collects else None, os.environ.get(PAGES_VARIABLE)
         ),
         dg.Definitions(
-            jobs=[papers_job(steps, study)],
+            jobs=[check_job(store), papers_job(steps, study)],
             schedules=[
                 daily_schedule(settings.schedule, COLLECTION_JOB if collects else DAILY_JOB)
             ],

@@ -1,6 +1,7 @@
 import re
 import socket
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.error import HTTPError
 
 import dagster as dg
@@ -9,6 +10,7 @@ import pytest
 from tagspread import open_study
 from tagspread.assets import all_steps
 from tagspread.cli.run import update_study
+from tagspread.dagster_project import checking
 from tagspread.dagster_project.definitions import defs
 from tagspread.warehouse.store import Store
 from tests.pipeline.collector import write_day, write_study
@@ -85,3 +87,21 @@ def test_one_asset_can_be_materialised_and_dagster_hears_of_its_siblings(tmp_pat
         job.execute_in_process(instance=instance, asset_selection=[dg.AssetKey("posts")])
         assert instance.get_latest_materialization_event(dg.AssetKey("post_tags"))
     assert open_study(tmp_path).table("posts").num_rows == 900
+
+
+def test_check_job_passes_on_its_topic_and_shows_the_findings(tmp_path, monkeypatch):
+    def check_topic(root, settings, topic, mapper):
+        [loud] = mapper(str.upper, [topic], "Checking")
+        return SimpleNamespace(page=root / "index.html", findings={"Power": loud})
+
+    monkeypatch.setattr(checking, "check_topic", check_topic)
+    job = checking.check_job(Store.at(write_study(tmp_path)))
+    result = job.execute_in_process({"ops": {"check": {"config": {"topic": "rain"}}}})
+    [output] = (event for event in result.all_events if event.is_successful_output)
+    assert output.step_output_data.metadata["Power"].value == "RAIN"
+
+
+def test_check_job_says_why_it_cannot_run(tmp_path):
+    job = checking.check_job(Store.at(write_study(tmp_path)))
+    with pytest.raises(dg.Failure, match="no results yet"):
+        job.execute_in_process({"ops": {"check": {"config": {"topic": "rain"}}}})
