@@ -15,9 +15,10 @@ select
     post_time,
     account
 from early
-where topic in (
-    select shared.topic from early as shared
-    group by shared.topic
-    having bool_or(shared.is_ego) and count(*) > 1
-)
+where
+    topic in (
+        select shared.topic from early as shared
+        group by shared.topic
+        having bool_or(shared.is_ego) and count(*) > 1
+    )
 order by all

@@ -27,14 +27,11 @@ draws as (
         group_draws.*,
         group_shares.adopters
     from group_draws
-    natural inner join (
-        select
-            topic,
-            attribute,
-            value,
-            adopters
-        from group_shares
-    ) as group_shares
+    inner join group_shares
+        on
+            group_draws.topic = group_shares.topic
+            and group_draws.attribute = group_shares.attribute
+            and group_draws.value = group_shares.value
 )
 
 select

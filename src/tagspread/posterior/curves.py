@@ -22,6 +22,7 @@ from tagspread.terms import MINUTE
 
 _AGE_EDGES = np.array([0, 5, 20, 60, 240, 720, 2160])  # minutes; the last step ends with the window
 _MOST_SOURCES = 10
+_NEARLY_ALL = 0.9
 _MOST_FACTOR = 100  # a threshold gives the first source no chance at all
 
 
@@ -53,6 +54,17 @@ def reinforcement_curve(parameters: Floats, degree: int) -> pa.Table:
         | Estimate.of(factor, np.median(factor, axis=0)).columns("factor")
         | Estimate.of(chance).columns("chance")
     )
+
+
+def first_source_suffices(parameters: Floats, degree: int) -> bool:
+    """Whether nearly every complex ego with this many followees is convinced by their first source.
+
+    Nothing then reinforces anything, and the same is simple contagion with β of 1.
+    """
+    weights = _weights(parameters)[:, :-1].mean(axis=0).reshape(len(FORMS), TYPES)
+    [convinces] = chances_to_convince(1, max(degree, 1))
+    is_complex = np.array([form.source_power > 0 for form in FORMS])
+    return bool((weights * convinces)[is_complex].sum() > _NEARLY_ALL * weights[is_complex].sum())
 
 
 def types_of_ego(parameters: Floats) -> pa.Table:

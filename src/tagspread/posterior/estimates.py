@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagspread.posterior.responses import Floats
-from tagspread.terms import MECHANISMS, SPONTANEOUS
+from tagspread.terms import COMPLEX, MECHANISMS, SIMPLE, SPONTANEOUS
 
 SHARES = (*MECHANISMS, "social")
 SOCIAL = len(MECHANISMS)
@@ -54,6 +54,13 @@ def estimate_shares(
     )
     centre[SOCIAL] = max(centre[SOCIAL], seen)
     return Estimate(centre, np.minimum(low, centre), np.maximum(high, centre))
+
+
+def either_contagion(shares: Estimate) -> Estimate:
+    """The shares, with intervals that allow all complex contagion to be simple instead."""
+    low, high = shares.low.copy(), shares.high.copy()
+    low[COMPLEX], high[SIMPLE] = 0, max(high[SIMPLE], high[SOCIAL])
+    return Estimate(shares.mean, low, high)
 
 
 def share_columns(shares: Estimate) -> dict[str, Floats]:

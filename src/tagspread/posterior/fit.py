@@ -11,14 +11,25 @@ from numpy.typing import NDArray
 from tagspread.posterior.audience import Population
 from tagspread.posterior.chains import Budget, has_converged
 from tagspread.posterior.crowds import TICK, Partition
-from tagspread.posterior.curves import fading_curve, reinforcement_curve, types_of_ego
+from tagspread.posterior.curves import (
+    fading_curve,
+    first_source_suffices,
+    reinforcement_curve,
+    types_of_ego,
+)
 from tagspread.posterior.descriptive import (
     exposure_curve,
     instants,
     shuffle_test,
     threshold_intervals,
 )
-from tagspread.posterior.estimates import TAILS, Estimate, estimate_shares, share_columns
+from tagspread.posterior.estimates import (
+    TAILS,
+    Estimate,
+    either_contagion,
+    estimate_shares,
+    share_columns,
+)
 from tagspread.posterior.evidence import Replay, replay
 from tagspread.posterior.feeds import degrees_at
 from tagspread.posterior.groups import Grouping, group_tables
@@ -112,12 +123,14 @@ class Fitter:
             seen, self.communities.group, self.prior, self._budget, rng, partial(_is_decided, given)
         )
         shares = estimate_shares(fit.shares, fit.causes[explained].mean(axis=0), given.seen)
-        checks = fit.convergence
+        kept, checks = _kept(fit), fit.convergence
+        parameters = fit.parameters[kept]
+        sources = adoption_sources(seen, fit, self.population.marks_reposts)
+        if first_source_suffices(parameters, degree):
+            shares = either_contagion(shares)
         verdict = (
             judge(shares, given) if has_converged(checks) else unconverged(checks.rhat, checks.ess)
         )
-        kept, sources = _kept(fit), adoption_sources(seen, fit)
-        parameters = fit.parameters[kept]
         facts = {
             "explained": explained.sum(),
             "censored": (~explained).sum(),

@@ -114,7 +114,7 @@ def outside_doses(
 ) -> Doses:
     """The causes of all the topic's adoptions. The first partition has everyone in one crowd."""
     waits = waits_of(audience, topic.adopter, feeds.stop[topic.adopter], topic.window)
-    families = []
+    families: list[_Family] = []
     for partition in partitions:
         risk = RiskSet(audience, topic, feeds, partition)
         adoptions = _Adoptions(partition.crowd[topic.adopter], *waits)

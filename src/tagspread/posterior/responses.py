@@ -6,7 +6,7 @@ hardest to convince to the easiest. A topic has one form of simple and one of co
 
 from functools import cache
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -105,16 +105,16 @@ def type_weights() -> NDArray[np.float32]:
 
 def _log_normal(place: Floats, widest: float) -> Floats:
     spread = np.geomspace(_NARROWEST, widest, SPREADS)[:, None]
-    return np.exp(-0.5 * ((np.arange(TYPES) + 0.5 - place) / spread) ** 2)
+    return np.asarray(np.exp(-0.5 * ((np.arange(TYPES) + 0.5 - place) / spread) ** 2))
 
 
 def _thresholds(place: Floats, edges: Floats) -> Floats:
     median = np.interp(place, np.arange(TYPES + 1), edges)
     shape = np.geomspace(*_THRESHOLD_A, SPREADS)[:, None]
     top = median / (1 - 0.5 ** (1 / _THRESHOLD_B)) ** (1 / shape)
-    return np.diff((1 - np.minimum(edges / top, 1) ** shape) ** _THRESHOLD_B)
+    return np.asarray(np.diff((1 - np.minimum(edges / top, 1) ** shape) ** _THRESHOLD_B))
 
 
-def fading(age: Floats) -> Floats:
+def fading(age: NDArray[Any]) -> Floats:
     """The weight of stimuli of these ages, in microseconds, with a last axis for the half-life."""
-    return 1 / (1 + age[..., None] / HALF_LIVES)
+    return np.asarray(1 / (1 + age[..., None] / HALF_LIVES))

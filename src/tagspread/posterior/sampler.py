@@ -34,15 +34,15 @@ TWIN, IMMUNE = 2, 3
 # The parameters of these kinds are one vector, with an entry for each kind after each of these
 # names. The first five are places on their grids. The first two kinds share HALF_LIFE and Q, and
 # the twin's Q is its partition. ODDS are the logarithms of the kinds' unnormalised shares, and each
-# group has three entries of TILT, zero or less, which are added to them. REPOSTED is the share of transmissions
-# that are reposts.
+# group has three entries of TILT, zero or less, which are added to them. REPOSTED is the share of
+# transmissions that are reposts.
 HALF_LIFE, Q, FORM, CENTRE, SPREAD, ODDS, REPOSTED, TILT = 0, 3, 6, 9, 12, 15, 19, 20
 # An adoption's cause is one that it may share with others, one of these, or LONE less its family.
 CROWD, SOCIAL, LONE = -1, -2, -3
 # What a run of sweeps leaves as it is.
 NOTHING, OUTSIDE, RESPONSES = range(3)
 
-# The kinds of proposal, and the order in which a sweep makes them. Those of a GROUP come last.
+# The kinds of proposal, and a sweep's order of them. It ends with a few for the groups.
 _STRENGTH, _SHARE, _SHAPE, _TIMING, _TRANSFER, _AFRESH, _SWAP, GROUP = range(8)
 MOVES = (_STRENGTH, _SHAPE, _TIMING, _TRANSFER, _SWAP, _SHARE, _AFRESH, _SHAPE, _TRANSFER, _SWAP)
 # The tables from which a place on a grid is proposed: the prior, and one that is learnt from the
@@ -702,9 +702,9 @@ def _log_likelihood(
                 a * first[start + row] + b * second[start + row] + c * twin[start + row] + d
             )
         total += weight * _log_product(spare, int(size))
-    product, reposted, adopters = 1.0, parameters[REPOSTED], np.uint64(len(groups))
+    product, reposted, adopters = 1.0, parameters[REPOSTED], len(groups)
     for adoption in range(adopters):
-        group, row = np.uint64(groups[adoption]), np.uint64(offsets[-1]) + adoption
+        group, row = groups[adoption], offsets[-1] + adoption
         a, b, c = shares[group, 0], shares[group, 1], shares[group, TWIN]
         social = a * first[row + adopters] + b * second[row + adopters]
         unshown = a * first[row] + b * second[row] + c * twin[row] + shares[group, IMMUNE]

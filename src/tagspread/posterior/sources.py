@@ -14,9 +14,11 @@ from tagspread.posterior.topic import NO_SOURCE
 from tagspread.terms import SPONTANEOUS
 
 _LATEST_STIMULI = 200  # of an adoption; earlier ones are too faded or too many to matter
-_MOST_PASSED_OVER = 3  # own posts; people do come back to a post, so further ones cost no more
+_MOST_PASSED_OVER = 10  # own posts; further ones cost no more, so that no weight underflows
 # An account's pull in one topic is gamma with this shape: a few accounts have most of it.
-_PULL_SHAPE = 0.3
+_PULL_SHAPE = 0.4
+# That is assumed only where the study's ties vary by this much. Elsewhere followees are alike.
+_VARIED_SWAY = 0.25
 _PULL_ROUNDS = 6
 _LEAST_SHARE = 0.02  # of the likeliest source's weight; a source with less is left out
 
@@ -27,9 +29,12 @@ class Sources(NamedTuple):
     probability: Floats
 
 
-def adoption_sources(seen: Replay, fit: Pooled) -> Sources:
+def adoption_sources(seen: Replay, fit: Pooled, marks_reposts: bool) -> Sources:
     """A reposted followee is the source for certain. Otherwise the adoption's chance of being
     social is shared among the stimuli in its window, by their sway and by how far they had faded.
+
+    Their sway counts only if it was learnt from reposts. Learnt from echoes alone, it shows who
+    posts at the same time as the ego, and picks out the source no better than chance.
     """
     topic, feeds = seen.topic, seen.feeds
     social = fit.causes[:, :SPONTANEOUS].sum(axis=1)
@@ -46,7 +51,7 @@ def adoption_sources(seen: Replay, fit: Pooled) -> Sources:
     passed_over = feeds.stop[topic.adopter[adoption]] - feeds.look[stimulus]
     weight = (
         (age <= topic.window)
-        * seen.boosts[0, stimulus]
+        * seen.boosts[0, stimulus] ** int(marks_reposts)
         * (1 - q + 1e-3) ** passed_over.clip(0, _MOST_PASSED_OVER)
     )
     by_life = weight[:, None] * fading(age)
@@ -54,8 +59,12 @@ def adoption_sources(seen: Replay, fit: Pooled) -> Sources:
     weight = by_life / totals[owner] @ lives
     accounts = len(seen.audience.follower_offsets)
     pairs, pair = np.unique(adoption * accounts + topic.post_account[post], return_inverse=True)
-    (adoption, account), weight = np.divmod(pairs, accounts), np.bincount(pair, weight, len(pairs))
-    weight = _with_pull(seen, adoption, account, weight, social)
+    (adoption, account), weight = (
+        np.divmod(pairs, accounts),
+        np.bincount(pair, weight, len(pairs)).astype(float),
+    )
+    if len(stimulus) and seen.boosts[0].std() > _VARIED_SWAY:
+        weight = _with_pull(seen, adoption, account, weight)
     likeliest = np.zeros(len(social))
     np.maximum.at(likeliest, adoption, weight)
     kept = weight > _LEAST_SHARE * likeliest[adoption]
@@ -74,7 +83,6 @@ def _with_pull(
     adoption: NDArray[np.int64],
     account: NDArray[np.int64],
     weight: Floats,
-    social: Floats,
 ) -> Floats:
     """Raise the weights of the accounts that the topic's other adoptions point to."""
     topic = seen.topic
@@ -82,7 +90,7 @@ def _with_pull(
     certain = np.bincount(topic.seen_source[topic.seen_source != NO_SOURCE], minlength=accounts)
     pulled = weight
     for _ in range(_PULL_ROUNDS):
-        credit = social[adoption] * pulled / np.bincount(adoption, pulled)[adoption]
+        credit = pulled / np.bincount(adoption, pulled)[adoption]
         others = (np.bincount(account, credit, accounts) + certain)[account] - credit
         pulled = weight * (_PULL_SHAPE + others.clip(0))
     return pulled
