@@ -1,7 +1,5 @@
 """Why each ego adopted, and each topic's shares and verdict."""
 
-from functools import partial
-
 from tagspread.assets.steps import Build, step
 from tagspread.forest.tables import FOREST_CLASSIFICATIONS
 from tagspread.ingest.tables import EGOS, FOLLOWS, INPUT_FILES, POSTS, USER_ATTRIBUTES
@@ -48,7 +46,7 @@ def posterior(build: Build) -> None:
     code = code_version("posterior", "compiled", "randomness", "terms")
     options = settings.posterior.model_dump(exclude={"min_adopters", "max_topics"})
     memory = Memory(build.cache, digest([code, settings.seed, options]))
-    rows = fit_topics(build.db, settings, partial(build.map, label="Fitting topics"), memory)
+    rows = fit_topics(build.db, settings, build.map, memory)
     for table in FITTED_TABLES:
         build.write(table, rows[table.name])
 

@@ -9,6 +9,7 @@ import argparse
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 SMALL = [
@@ -34,6 +35,15 @@ def tiny_runs() -> list[str]:
     ]
 
 
+def run(benchmark: str) -> int:
+    """Run one in a process of its own, and return its exit code."""
+    print(f"\n$ python -m benchmarks.{benchmark}", flush=True)
+    started = time.perf_counter()
+    code = subprocess.call([sys.executable, "-m", *f"benchmarks.{benchmark}".split()])
+    print(f"({benchmark}: {time.perf_counter() - started:.0f} s)", flush=True)
+    return code
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -42,13 +52,11 @@ def main() -> None:
     size.add_argument("--large", action="store_true")
     size.add_argument("--tiny", action="store_true")
     arguments = parser.parse_args()
-    failed = []
-    for benchmark in tiny_runs() if arguments.tiny else SMALL + LARGE * arguments.large:
-        print(f"\n$ python -m benchmarks.{benchmark}", flush=True)
-        started = time.perf_counter()
-        if subprocess.call([sys.executable, "-m", *f"benchmarks.{benchmark}".split()]):
-            failed.append(benchmark)
-        print(f"({time.perf_counter() - started:.0f} s)", flush=True)
+    benchmarks = tiny_runs() if arguments.tiny else SMALL + LARGE * arguments.large
+    # Tiny runs measure nothing, so they may share the machine.
+    with ThreadPoolExecutor(2 if arguments.tiny else 1) as threads:
+        codes = list(threads.map(run, benchmarks))
+    failed = [benchmark for benchmark, code in zip(benchmarks, codes, strict=True) if code]
     if failed:
         sys.exit(f"These benchmarks failed: {', '.join(failed)}.")
 

@@ -1,6 +1,5 @@
 """`tagspread blind`."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -17,16 +16,13 @@ def blind(study: Annotated[Path, typer.Argument(help="The study's folder.")]) ->
     from tagspread.settings.file import read_settings
     from tagspread.warehouse.reading import open_study
     from tagspread.warehouse.store import SETTINGS
-    from tagspread.warehouse.workers import run_tasks
+    from tagspread.warehouse.workers import mapper_of
 
     opened = open_study(study)
     settings = read_settings(opened.path / SETTINGS)
     with TerminalProgress() as progress:
         progress.started("blind test")
-        advanced = partial(progress.advanced, "Fitting topics")
-        scores = blind_test(
-            opened, settings, lambda task, items: run_tasks(settings.compute, task, items, advanced)
-        )
+        scores = blind_test(opened, settings, mapper_of(settings.compute, progress))
     typer.echo(
         f"The model told {scores.transmissions:,} hidden reposts of a followee from"
         f" {scores.originals:,} original posts with an AUC of {scores.auc:.3f}, where a coin has"

@@ -13,12 +13,13 @@ import pyarrow.compute as pc
 from scipy.stats import mannwhitneyu
 
 from tagspread.errors import InputError
-from tagspread.posterior.topics import Mapper, fit_topics
+from tagspread.posterior.topics import fit_topics
 from tagspread.warehouse.database import Database
 
 if TYPE_CHECKING:
     from tagspread.settings import Settings
     from tagspread.warehouse.reading import Study
+    from tagspread.warehouse.workers import Mapper
 
 _NO_AUTHOR = "null::varchar as reposted_author_id"
 _HIDDEN = {

@@ -6,6 +6,8 @@ from tagspread.posterior.categories import add_categories, category_tables
 from tagspread.posterior.topics import fit_topics, screening_parameters
 from tagspread.settings import Settings
 from tagspread.warehouse.database import Database, Engine
+from tagspread.warehouse.progress import Progress
+from tagspread.warehouse.workers import mapper_of
 from tagspread.windows.adoptions import set_period
 
 _NO_ATTRIBUTES = pa.schema(dict.fromkeys(("user_id", "attribute", "value"), pa.string()))
@@ -31,7 +33,7 @@ def posterior_of(
     with Engine().connect() as db:
         add_timelines(db, posts, topic_posts, follows, settings, user_attributes)
         db.make("posterior/topic_screening", **screening_parameters(settings, is_event_log))
-        tables = fit_topics(db, settings)
+        tables = fit_topics(db, settings, mapper_of(settings.compute, Progress()))
         for name, rows in tables.items():
             db.register(name, rows)
         add_categories(db, settings)

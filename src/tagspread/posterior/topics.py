@@ -1,6 +1,5 @@
 """The fits of all the topics in a database, side by side."""
 
-from collections.abc import Callable, Iterable
 from functools import partial
 
 import numpy as np
@@ -20,10 +19,9 @@ from tagspread.settings import Settings
 from tagspread.terms import microseconds
 from tagspread.warehouse.database import Database
 from tagspread.warehouse.rows import joined
+from tagspread.warehouse.workers import Mapper
 
 _BATCHES = 48  # a cluster is sent the egos' timelines once for each
-
-Mapper = Callable[[Callable[[list[Task]], list[Rows]], list[list[Task]]], Iterable[list[Rows]]]
 
 
 def screening_parameters(settings: Settings, is_event_log: bool) -> dict[str, object]:
@@ -37,7 +35,7 @@ def screening_parameters(settings: Settings, is_event_log: bool) -> dict[str, ob
 
 
 def fit_topics(
-    db: Database, settings: Settings, mapper: Mapper = map, memory: Memory | None = None
+    db: Database, settings: Settings, mapper: Mapper, memory: Memory | None = None
 ) -> dict[str, pa.Table]:
     """Each of `FITTED_TABLES`, for the topics that `topic_screening` lets through.
 
@@ -87,7 +85,8 @@ def prepare_fits(db: Database, settings: Settings) -> Fitter:
 
 def _fit_in_batches(fitter: Fitter, mapper: Mapper, tasks: list[Task]) -> list[Rows]:
     count = min(_BATCHES, len(tasks))
-    done = list(mapper(partial(_fit_all, fitter), [tasks[first::count] for first in range(count)]))
+    batches = [tasks[first::count] for first in range(count)]
+    done = mapper(partial(_fit_all, fitter), batches, "Fitting topics")
     return [done[place % count][place // count] for place in range(len(tasks))]
 
 
