@@ -1,5 +1,6 @@
 -- One row per post and hashtag, over all its copies. A repost has its original's, where known:
 -- those that came embedded in it, or else those found elsewhere in the input.
+-- An event's item keeps its spelling, but for no-break spaces and the form of its accents.
 with carried as (
     select
         post_id,
@@ -24,6 +25,6 @@ with carried as (
 
 select distinct
     post_id,
-    if(is_event, nfc_normalize(tag), tag_key(tag)) as tag
+    if(is_event, nfc_normalize(replace(tag, chr(160), ' ')), tag_key(tag)) as tag
 from carried
 where is_event or ltrim(tag, '#＃') <> ''
