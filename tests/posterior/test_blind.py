@@ -14,9 +14,9 @@ def study(demo_study):
 def test_blind_test_hides_the_marks_and_still_finds_the_demos_transmissions(study):
     topics = []
 
-    def mapper(function, batches):
+    def mapper(function, batches, label):
         topics.extend(task.topic for batch in batches for task in batch)
-        return map(function, batches)
+        return list(map(function, batches))
 
     scores = blind_test(study, Settings(posterior=FEW_DRAWS), mapper)
     assert not any(topic.by_repost.any() or (topic.seen_source >= 0).any() for topic in topics)

@@ -19,9 +19,9 @@ def run(timelines, memory=None):
     """The fitted tables, and the topics that had to be fitted for them."""
     fitted = []
 
-    def mapper(function, batches):
+    def mapper(function, batches, label):
         fitted.extend(task.name for batch in batches for task in batch)
-        return map(function, batches)
+        return list(map(function, batches))
 
     with Engine().connect() as db:
         add_timelines(db, *timelines, QUICK)
