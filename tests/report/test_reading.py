@@ -57,7 +57,7 @@ def test_topic_that_was_not_fitted_shows_only_what_was_seen(visit, demo_study):
     assert says(page, "verdict") == "not fitted"
     assert "adopters" in says(page, "reason")
     assert "timeline" in charts(page)
-    assert "inferred" not in page.inner_text("#topic-view section:visible h3 >> nth=-1")
+    assert "What is inferred" not in page.inner_text("#topic-view")
     assert not {"shares", "mechanisms", "fading"} & set(charts(page))
 
 
