@@ -230,7 +230,7 @@ def _over_time(dataset: str, height: int, transform: list[VegaLite], bars: VegaL
         axis = {
             "grid": False,
             "labelExpr": _TICK_LABEL,
-            "labelBound": True,
+            "labelFlush": 40,
             "labelOverlap": True,
             "labelSeparation": 10,
             "tickCount": 6,
