@@ -86,7 +86,13 @@ def test_true_contagion_passes_both_placebos(viral):
 
 @pytest.mark.parametrize(
     ("real", "placebo", "result"),
-    [(0.6, 0.1, "passed"), (0.6, 0.55, "failed"), (0.15, 0.1, "unclear"), (0.1, 0.6, "idle")],
+    [
+        (0.6, 0.1, "passed"),
+        (0.6, 0.55, "failed"),
+        (0.15, 0.1, "unclear"),
+        (0.1, 0.1, "idle"),
+        (0.1, 0.6, "failed"),
+    ],
 )
 def test_placebo_fails_if_it_finds_as_much_contagion(real, placebo, result):
     def around(share):
@@ -119,7 +125,7 @@ def test_predictive_check_fails_a_fit_that_credits_every_stimulus_of_the_news(db
     [
         ({}, "50 adopters are enough here"),
         ({"complex": {"named": 15}}, "50 adopters are too few here"),
-        ({"simple": {"found_contagion": 5}}, "too few to be sure of finding contagion"),
+        ({"simple": {"found_contagion": 5}}, "may not even show that there is contagion"),
         ({"spontaneous": {"found_contagion": 3}}, "cannot be trusted"),
         ({"complex": {"true_share": 0.3}}, "follows are too few for complex contagion"),
     ],

@@ -15,11 +15,14 @@ def test_check_writes_a_page_its_tables_and_the_studys_figures(tagspread, study)
     page = (folder / "index.html").read_text(encoding="utf-8")
     [fit] = open_study(study).sql("from topic_fits where topic = 'news'").to_pylist()
     assert str(folder / "index.html") in printed
-    for text in (printed, page):
-        assert f"{fit['explained']} adopters are too few here" in text
     tables = {path.stem: csv.read_csv(path) for path in folder.glob("*.csv")}
     assert tables.keys() == {"power", "power_worlds", "sensitivity", "predictive", "placebos"}
     assert tables["power"]["worlds"].to_pylist() == [2, 2, 2, 1, 1, 1]
+    simple, complex_ = tables["power"]["named"].to_pylist()[:2]
+    amount = "enough" if simple == complex_ == 2 else "too few"
+    for text in (printed, page):
+        assert f"{fit['explained']} adopters are {amount} here" in text
+        assert f"named in {simple} of 2 worlds, and complex in {complex_} of 2" in text
     refits = tables["sensitivity"].to_pylist()
     assert refits[0]["social"] == pytest.approx(fit["social"])
     assert {row["choice"] for row in refits[1:]} == {"window", "seed", "prior"}

@@ -22,7 +22,7 @@ def power_chart(worlds: pa.Table) -> VegaLite:
         "mark": {"type": "bar", "tooltip": True},
         "height": _ROW_HEIGHT,
         "encoding": {
-            "row": {"field": "size", "title": None, "sort": None},
+            "row": {"field": "size", "title": None, "sort": None, "header": {"labelOrient": "top"}},
             "y": {"field": "planted", "title": "Planted", "sort": list(MECHANISMS)},
             "x": {"aggregate": "count", "stack": "normalize", "title": "Share of the worlds"},
             "color": {"field": "verdict", "title": "Verdict", "scale": verdicts},
@@ -87,7 +87,7 @@ def _layer(mark: VegaLite, **encoding: Any) -> VegaLite:
 
 def _intervals(share: str, title: str, colour: str, labelled: bool = True) -> VegaLite:
     x = {"type": "quantitative", "title": title, "scale": {"domain": [0, 1]}}
-    x["axis"] = {"format": "%", "tickCount": 5}
+    x["axis"] = {"format": "%", "values": [0, 0.25, 0.5, 0.75, 1]}
     axis = {"labels": labelled, "labelLimit": 260}
     return {
         "height": _ROW_HEIGHT,

@@ -27,6 +27,7 @@ def methods_paragraph(db: Database, subject: Subject, answer: Answer, settings: 
         if moment
     )
     left_out = f", of which we left out {fit['censored']:,} reposts whose route was not observed"
+    reposts = f" In {fit['reposted_from_followee']:.0%}, the adopter reposted a followee."
     return (
         f"We analysed {data['posts']:,} posts by {data['authors']:,} accounts, made from"
         f" {data['first_day']} to {data['last_day']}, and {data['follows']:,} follows by"
@@ -45,8 +46,8 @@ def methods_paragraph(db: Database, subject: Subject, answer: Answer, settings: 
         f" {fit['rhat']:.2f}, effective sample size {fit['ess']:,.0f}). Followees' posts explained"
         f" {percent(fit)} of the {fit['explained']:,} adoptions (posterior mean and 95% interval):"
         f" {percent(fit, 'simple')} by simple and {percent(fit, 'complex')} by complex contagion."
-        f" Adopters were seen to repost a followee in {fit['reposted_from_followee']:.0%} of them."
-        " We measured power by planting each mechanism in the same timelines, refitted with other"
+        f"{reposts if subject.fitter.population.marks_reposts else ''} We measured power by"
+        " planting each mechanism in the same timelines, refitted with other"
         " windows, seeds and priors, compared the adoptions with replicates from the fit, and ran"
         " placebo tests with time reversed and, where follows ran one way, with the follows"
         " reversed (after Anagnostopoulos et al., 2008)."

@@ -20,7 +20,7 @@ _MEANINGS = {
     "passed": "is passed",
     "failed": "is failed, so the timing alone may reflect something other than influence",
     "unclear": "is unclear, since the two cannot be told apart",
-    "idle": "has nothing to test, since its real side shows no clear contagion",
+    "idle": "is idle, since neither side shows clear contagion",
 }
 
 
@@ -102,12 +102,12 @@ def compare(real: Answer, placebo: Answer) -> dict[str, Any]:
     """Both social shares, and whether the real one is surely the larger."""
     outside = [each.tables["share_draws"]["spontaneous"].to_numpy() for each in (real, placebo)]
     chance = float((outside[0][:, None] < outside[1]).mean())
-    if not real.finds_contagion:
-        result = "idle"
-    elif chance >= TAILS[1]:
+    if real.finds_contagion and chance >= TAILS[1]:
         result = "passed"
+    elif placebo.finds_contagion:
+        result = "failed"
     else:
-        result = "failed" if placebo.finds_contagion else "unclear"
+        result = "unclear" if real.finds_contagion else "idle"
     shares = {
         side + end: answer.fit[f"social{end}"]
         for side, answer in (("real", real), ("placebo", placebo))

@@ -82,9 +82,9 @@ def describe_power(rows: dict[str, Row]) -> str:
     if none["found_contagion"] > _MOST_FALSE_ALARMS * none["worlds"]:
         presence = "A finding of contagion cannot be trusted here"
     elif found >= _ENOUGH_POWER * worlds:
-        presence = "That is enough to show whether there is contagion"
+        presence = "So many adopters do show whether there is contagion"
     else:
-        presence = "That is too few to be sure of finding contagion"
+        presence = "So few adopters may not even show that there is contagion"
     wrong = sum(row["misnamed"] for row in rows.values())
     return (
         f"{kinds}: {_named(rows)}. {presence}: it was found in {found} of the {worlds} worlds that"
