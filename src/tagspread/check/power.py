@@ -89,7 +89,9 @@ def describe_power(rows: dict[str, Row]) -> str:
     return (
         f"{kinds}: {_named(rows)}. {presence}: it was found in {found} of the {worlds} worlds that"
         f" had it, and in {none['found_contagion']} of the {none['worlds']} that had none. A wrong"
-        f" mechanism was named in {wrong} of all {worlds + none['worlds']}."
+        f" mechanism was named in {wrong} of all {worlds + none['worlds']}. Where it was planted,"
+        f" contagion brought {(simple['true_share'] + complex_['true_share']) / 2:.0%} of the"
+        " adoptions, and a smaller share takes more adopters."
     )
 
 
