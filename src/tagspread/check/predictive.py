@@ -55,8 +55,8 @@ def predictive(subject: Subject, p_spontaneous: NDArray[np.float64]) -> Outcome:
     for _ in range(_REPLICATES):
         moves = rng.random(len(own)) < p_spontaneous[explained]
         replicate = np.where(moves, rng.integers(first, stop), own)
-        for name, place in bins.items():
-            counts[name].append(np.bincount(place[replicate], minlength=len(_BINS[name])))
+        for name, bin_of in bins.items():
+            counts[name].append(np.bincount(bin_of[replicate], minlength=len(_BINS[name])))
     rows = []
     for name, labels in _BINS.items():
         for place, (label, found) in enumerate(zip(labels, np.array(counts[name]).T, strict=True)):

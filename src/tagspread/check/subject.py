@@ -35,7 +35,7 @@ class Follows(NamedTuple):
     until: NDArray[np.int64]
 
     def where(self, kept: NDArray[Any]) -> Self:
-        return self._make(values[kept] for values in self)
+        return type(self)(*(values[kept] for values in self))
 
 
 class Answer(NamedTuple):
