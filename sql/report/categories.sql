@@ -1,5 +1,5 @@
 -- One row per category and group of users: the share due to contagion. The category `all` has
--- every fitted topic, and the attribute `all` every user. Found communities come after given groups.
+-- every fitted topic, and the attribute `all` every user. Communities come after given groups.
 select
     attribute,
     topics,
