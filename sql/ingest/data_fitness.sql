@@ -75,7 +75,7 @@ select
         when measure = 'egos_with_posts' and value = 0 and measures.egos > 0
             then 'No ego has a post, so there is no adoption to explain.'
         when measure = 'followee_coverage' and value < 0.5
-            then 'Most followees'' timelines are missing, so social influence is understated.'
+            then 'Most followees'' timelines are missing, so their influence cannot be seen.'
         -- In an event log, a user's other items show that they were present, as untagged posts do.
         when measure = 'untagged_share' and value < 0.05 and not $has_events
             then 'Nearly all posts are tagged, as in a keyword search. Whole timelines are needed.'

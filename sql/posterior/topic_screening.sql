@@ -78,7 +78,9 @@ select
     sizes.repost_share,
     case
         when sizes.ego_adopters < $min_adopters
-            then format('Too few adopters: a fit needs {} who are egos.', $min_adopters)
+            then
+                format('Too few adopters: a fit needs {} who are egos.', $min_adopters)
+                || ' More followee lists, or merged spellings, would add some.'
         when timing.is_coarse
             then 'Times are too coarse to tell who posted before whom.'
         when 3 * timelines.share < 1 or 3 * sizes.seen_untagged < sizes.ego_adopters

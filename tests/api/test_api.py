@@ -33,7 +33,10 @@ def test_import_loads_nothing_slow_and_no_public_name_loads_dagster():
 def test_planted_mechanism_is_found_again_under_the_graphs_names(complex_share, verdict):
     run = tagspread.simulate(GRAPH, complex_share=complex_share, beta=0.01, phi=0.3, seed=4)
     found = tagspread.classify(run.posts, run.follows)
-    assert found["topics"]["verdict"].to_pylist() == [verdict]
+    [topic] = found["topics"].to_pylist()
+    planted = np.mean(run.truth["mechanism"].to_numpy() == verdict)
+    assert topic[verdict] > 0.7
+    assert topic[f"{verdict}_low"] <= planted <= topic[f"{verdict}_high"]
     adopters = set(run.truth["user_id"].to_pylist())
     assert set(found["classifications"]["user_id"].to_pylist()) == adopters <= set(GRAPH)
 

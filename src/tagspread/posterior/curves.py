@@ -21,6 +21,7 @@ from tagspread.posterior.sampler import (
 from tagspread.terms import MINUTE
 
 _AGE_EDGES = np.array([0, 5, 20, 60, 240, 720, 2160])  # minutes; the last step ends with the window
+_HALF_A_STEP = 2.5  # each half-life is about six times the last
 _MOST_SOURCES = 10
 _NEARLY_ALL = 0.9
 _MOST_FACTOR = 100  # a threshold gives the first source no chance at all
@@ -29,8 +30,11 @@ _MOST_FACTOR = 100  # a threshold gives the first source no chance at all
 def fading_curve(parameters: Floats, window: int) -> pa.Table:
     """The weight of a stimulus in the middle of each step of age, over that in the first."""
     edges = np.append(_AGE_EDGES[window / MINUTE > _AGE_EDGES], window / MINUTE)
-    weights = fading(MINUTE * (edges[:-1] + edges[1:]) / 2).T
-    draws = (weights / weights[:, :1])[parameters[:, HALF_LIFE].astype(int)]
+    # A half-life on the grid stands for all that are nearer to it than to its neighbours.
+    stretch = _HALF_A_STEP ** np.resize(np.linspace(-1, 1, 9), len(parameters))
+    weights = fading(MINUTE * (edges[:-1] + edges[1:]) / 2 / stretch[:, None])
+    weights = weights[np.arange(len(weights)), :, parameters[:, HALF_LIFE].astype(int)]
+    draws = weights / weights[:, :1]
     ages = {"age_from_minutes": edges[:-1], "age_to_minutes": edges[1:]}
     return pa.table(ages | Estimate.of(draws).columns("weight"))
 
