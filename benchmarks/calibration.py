@@ -1,6 +1,6 @@
 """Simulation-based calibration of the whole fit.
 
-python -m benchmarks.calibration [--topics 400] [--seed 0] [--tiny]
+python -m benchmarks.calibration [--topics 400] [--seed 0] [--reposts 0] [--tiny]
 
 Each topic's parameters are drawn from the default prior, its adoptions are simulated by the written
 model, and it is fitted from its timelines. If the fit is right, the rank of each true value among
@@ -85,11 +85,15 @@ def uniformity(ranks: np.ndarray) -> float:
     return min(1.0, 2 * min(p_values))
 
 
-def calibrate(topics: int, seed: int, budget: Budget, belief: Prior | None = None) -> Calibration:
+def calibrate(
+    topics: int, seed: int, budget: Budget, belief: Prior | None = None, reposts: int = 0
+) -> Calibration:
     """A `belief` is fitted with in place of the true prior, to show that the check can fail."""
     prior, (simulation, sampling) = default_prior(True), np.random.default_rng(seed).spawn(2)
     world, rows = draw_world(simulation), []
-    for topic in islice(prior_topics(world, prior, simulation), topics):
+    drawn_topics = prior_topics(world, prior, simulation)
+    kept = (each for each in drawn_topics if each.seen.topic.by_repost.sum() >= reposts)
+    for topic in islice(kept, topics):
         evidence = gather_evidence(topic.seen, world.group, topic.seen.modelled)
         draws, checks = sample_posterior(evidence, belief or prior, budget, sampling)
         truth = _quantities(topic.parameters[None], _planted_shares(topic)[None])
@@ -150,10 +154,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--topics", type=int, default=400)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument(
+        "--reposts", type=int, default=0, help="keep only topics with so many seen transmissions"
+    )
     parser.add_argument("--tiny", action="store_true", help="only show that it runs")
     options, settings = parser.parse_args(), PosteriorSettings()
     topics, most = (8, settings.draws) if options.tiny else (options.topics, settings.max_draws)
-    result = calibrate(topics, options.seed, Budget(settings.draws, most))
+    result = calibrate(topics, options.seed, Budget(settings.draws, most), reposts=options.reposts)
     report(result)
     if result.failures:
         sys.exit(f"These ranks are not uniform: {', '.join(result.failures)}.")

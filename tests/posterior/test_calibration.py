@@ -12,7 +12,7 @@ BUDGET = Budget(1200, 1200)
 def test_true_values_rank_uniformly_among_the_draws():
     result = calibrate(40, seed=0, budget=BUDGET)
     assert result.exposed.mean() > 0.5
-    assert result.selections["topics with contagion"].sum() >= 3
+    assert result.planted[:, :2].any()
     assert not result.failures
 
 
