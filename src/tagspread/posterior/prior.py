@@ -40,7 +40,7 @@ class Prior(NamedTuple):
 def default_prior(marks_reposts: bool) -> Prior:
     """The prior for a study whose data do or do not mark reposts."""
     return Prior(
-        kind_shapes=(0.25, 0.1, 0.45, 0.4),
+        kind_shapes=(0.25, 0.06, 0.45, 0.4),
         other_mechanism_chance=0.01,
         log_half_life_chances=np.log([0.45, 0.2, 0.1, 0.05, 0.2]),
         tilt_chance=0.15,

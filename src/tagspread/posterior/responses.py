@@ -60,6 +60,7 @@ USUAL_DEGREE = 20  # β is for an ego with this many observed followees
 SIMPLE_FORMS = (
     Form("every post", 0, 0, True),
     Form("divided attention", 0, 1, True),
+    Form("partly divided attention", 0, 0.5, True),
     Form("once per source", 0, 0, False),
     Form("stronger where it is popular", 0, 0, True, by_heat=True),
 )
@@ -67,7 +68,6 @@ COMPLEX_FORMS = (
     Form("share threshold", 1, 1, False, SHARE_EDGES),
     Form("count threshold", 1, 0, False, COUNT_EDGES),
     Form("reinforcement by count", 1.5, 0, False),
-    Form("reinforcement by count, every post", 1.5, 0, True),
     Form("reinforcement by share, every post", 2.5, 2.5, True),
 )
 FORMS = SIMPLE_FORMS + COMPLEX_FORMS
