@@ -1,11 +1,17 @@
 """The size of a study's report, and how long Chromium takes to open it and draw every chart.
 
-python -m benchmarks.report STUDY
+python -m benchmarks.report [STUDY]
+
+Without a study, it makes the demo and times that.
 """
 
 import argparse
 import shutil
+import subprocess
+import sys
+import tempfile
 import time
+from pathlib import Path
 from urllib.parse import quote
 
 from playwright.sync_api import sync_playwright
@@ -13,10 +19,8 @@ from playwright.sync_api import sync_playwright
 from tagspread import open_study
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("study", help="the folder of a finished study")
-    study = open_study(parser.parse_args().study)
+def time_report(path: Path) -> None:
+    study = open_study(path)
     report = study.path / "report.html"
     largest = study.sql("select topic from topics order by adopters desc limit 1")["topic"]
     print(f"{report.stat().st_size / 1e6:.2f} MB")
@@ -37,6 +41,21 @@ def main() -> None:
                 f"{topic or 'overview'}: {page.locator('.plot svg').count()} charts in"
                 f" {seconds:.1f} s, with {metrics['TaskDuration']:.1f} s of the page's thread"
             )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("study", nargs="?", type=Path, help="the folder of a finished study")
+    parser.add_argument("--tiny", action="store_true", help="the same as giving no study")
+    study = parser.parse_args().study
+    if not shutil.which("chromium"):
+        print("Chromium is not installed, so nothing is timed.")
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        if study is None:
+            study = Path(scratch) / "demo"
+            subprocess.run([sys.executable, "-m", "tagspread", "demo", study], check=True)
+        time_report(study)
 
 
 if __name__ == "__main__":
