@@ -62,8 +62,8 @@ last_stimuli as (
     group by user_id, topic
 )
 
-select  -- noqa: AM04
-    w.*,
+select
+    w.*,  -- noqa: AM04
     activity.weekly_posts,
     1 / w.stimuli_total as beta,
     -- A threshold can have been crossed only by a newly infected followee.

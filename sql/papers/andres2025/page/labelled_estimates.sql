@@ -1,4 +1,4 @@
--- Experiment 4's held-out adoptions, in the shape of `papers/andres2025/deciles/labelled_estimates`.
+-- Experiment 4's held-out adoptions, in the shape that the decile grid reads.
 select
     'simulated' as topic,
     infected_share as phi,
