@@ -28,9 +28,16 @@ def test_results_depend_on_neither_file_order_nor_threads(study, tmp_path):
     assert differing_tables(results(study), results(tmp_path)) == ["input_files"]
 
 
-def test_ranking_setting_redoes_only_the_rankings_and_what_follows(study):
+def test_ranking_setting_redoes_only_the_rankings_and_what_follows(tmp_path):
+    # Nothing spreads in the collector's posts, so a chain of reposts gives it a history to rank.
+    study = write_study(tmp_path)
+    chain = [f"9{n},u{n},2021-04-30T0{n}:00:00,RT #rain,repost,u{n - 1}" for n in range(1, 6)]
+    header = "post_id,author_id,posted_at,text,kind,reposted_author_id"
+    original = "90,u0,2021-04-30T00:00:00,so #rain,post,"
+    (study / "posts" / "chain.csv").write_text("\n".join([header, original, *chain]) + "\n")
+    update_study(study)
     before = results(study)
-    (study / "study.toml").write_text(SETTINGS + "alpha = 0.9\n")
+    (study / "study.toml").write_text(SETTINGS + "chance = 0.3\n")
     update_study(study)
     assert differing_tables(before, results(study)) == ["edge_rankings", "node_rankings"]
     stages = {step.stage for step in all_steps() if step.name in last_steps(study)}
