@@ -80,3 +80,8 @@ def test_no_interval_contradicts_the_seen_transmissions(seed, seen):
     assert np.all((low >= 0) & (low <= mean) & (mean <= high) & (high <= 1))
     assert low[SOCIAL] >= seen
     assert high[SPONTANEOUS] <= 1 - seen + 1e-12
+
+
+def test_finding_no_contagion_through_very_few_followees_does_not_rule_it_out():
+    assert verdict_of((0, 0, 1), 0.01, coverage=0.1, followees=2).verdict == "undetermined"
+    assert verdict_of((0, 0, 1), 0.01, coverage=0.1, followees=20).verdict == "spontaneous"

@@ -7,6 +7,8 @@ from tagspread.terms import COMPLEX, MECHANISMS, SIMPLE, SPONTANEOUS
 
 UNDETERMINED = "undetermined"
 _HALF_VISIBLE = 20  # observed followees; in planted worlds about 10 show half the contagion
+# A social share this small may be taken for outside influence altogether, so none can be ruled out.
+_LEAST_NOTICED = 0.1
 _SURELY_SOME = 0.01  # a social share whose interval starts above this shows contagion
 
 
@@ -53,7 +55,7 @@ def judge(shares: Estimate, given: Circumstances) -> Verdict:
             f"Besides, {given.censored:.0%} of adopters reposted it by an unobserved route,"
             " so most may have had it from someone. The timelines of more followees would tell."
         )
-    elif could_lead.get(verdict, 0) > given.visible / 2:
+    elif verdict in could_lead and max(could_lead[verdict], _LEAST_NOTICED) > given.visible / 2:
         verdict = UNDETERMINED
         reason = (
             "Contagion through followees who are not observed could explain most adoptions. Their"
