@@ -16,11 +16,12 @@ import numpy as np
 from scipy import special, stats
 
 from benchmarks.prior_topics import PlantedTopic, draw_world, prior_topics
-from tagspread.posterior.chains import Budget, has_converged, sample_posterior, shares_of
+from tagspread.posterior.chains import Budget, sample_posterior, shares_of
+from tagspread.posterior.convergence import has_converged
 from tagspread.posterior.estimates import TAILS
 from tagspread.posterior.evidence import gather_evidence
 from tagspread.posterior.prior import Prior, default_prior
-from tagspread.posterior.sampler import (
+from tagspread.posterior.sampler.state import (
     CENTRE,
     FORM,
     HALF_LIFE,
@@ -103,7 +104,7 @@ def calibrate(
                 [_rank(truth[name], drawn[name], sampling) for name in truth],
                 _planted_shares(topic),
                 draws.causes.mean(axis=0),
-                has_converged(checks),
+                has_converged(checks.rhat, checks.ess),
                 (topic.seen.last_stimulus >= 0).mean(),
             )
         )

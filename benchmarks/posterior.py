@@ -65,21 +65,24 @@ def plain_model(
     """
     lives, qs, all_forms, _, _ = table.shape
     _, centres, spreads, _ = weights.shape
-    holdouts, adopters = int(evidence.block_offsets[-1]), len(evidence.is_seen)
+    adopters = len(evidence.is_seen)
+    holdouts = table.shape[-1] - 2 * adopters
 
     def choice(name, chances):
         return numpyro.sample(name, dist.Categorical(probs=jnp.asarray(chances / chances.sum())))
 
-    life, q = choice("life", np.exp(prior.log_half_life_chances)), choice("q", np.ones(qs))
-    is_simple, other = np.arange(prior.forms) < prior.simple_forms, prior.other_mechanism_chance
-    simple, complex_ = is_simple / is_simple.sum(), ~is_simple / (~is_simple).sum()
+    life, q = choice("life", prior.half_life_chances), choice("q", np.ones(qs))
     forms = [
-        choice("first form", (1 - other) * simple + other * complex_),
-        choice("second form", other * simple + (1 - other) * complex_),
+        choice("first form", jnp.asarray(prior.form_chances)[life, 0]),
+        choice("second form", jnp.asarray(prior.form_chances)[life, 1]),
         prior.forms + choice("twin form", np.ones(all_forms - prior.forms)),
     ]
     twin = choice("twin life", np.ones(lives)), choice("partition", np.ones(evidence.partitions))
-    kinds = numpyro.sample("kinds", dist.Dirichlet(jnp.array(prior.kind_shapes)))
+    chances = jnp.asarray(prior.presence_chances)[life]
+    present = [choice(f"presence {kind}", jnp.array([1 - p, p])) for kind, p in enumerate(chances)]
+    shapes = jnp.array([prior.kind_shape] * 3 + [prior.immune_shape])
+    kinds = numpyro.sample("kinds", dist.Dirichlet(shapes)) * jnp.array([*present, 1])
+    kinds /= kinds.sum()
     centre = numpyro.sample("centre", dist.Uniform(0, centres - 1).expand([3]))
     rows = []
     for kind, (timing, form) in enumerate(zip([(life, q), (life, q), twin], forms, strict=True)):

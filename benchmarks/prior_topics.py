@@ -16,7 +16,8 @@ from tagspread.posterior.audience import NEVER
 from tagspread.posterior.evidence import Replay, replay
 from tagspread.posterior.prior import Prior
 from tagspread.posterior.responses import BETAS, FORMS, HALF_LIVES, QS, TWIN_FORMS, TYPES
-from tagspread.posterior.sampler import (
+from tagspread.posterior.sampler.state import (
+    ABSENT,
     CENTRE,
     FORM,
     HALF_LIFE,
@@ -138,19 +139,20 @@ def _draw_rates(
 def draw_parameters(prior: Prior, partitions: int, rng: np.random.Generator) -> np.ndarray:
     """The parameters of the responses to followees and to the crowd."""
     parameters = np.zeros(TILT + IMMUNE * GROUPS)
-    life = rng.choice(len(HALF_LIVES), p=np.exp(prior.log_half_life_chances))
+    life = rng.choice(len(HALF_LIVES), p=prior.half_life_chances)
     parameters[HALF_LIFE:Q] = life, life, rng.integers(len(HALF_LIVES))
     q = rng.integers(len(written.Q_CHANCES))
     parameters[Q:FORM] = q, q, rng.integers(partitions)
-    mechanisms = (0, prior.simple_forms), (prior.simple_forms, prior.forms)
     for kind in range(TWIN):
-        is_other = rng.random() < prior.other_mechanism_chance
-        parameters[FORM + kind] = rng.integers(*mechanisms[kind ^ is_other])
+        parameters[FORM + kind] = rng.choice(prior.forms, p=prior.form_chances[life, kind])
     parameters[FORM + TWIN] = prior.forms + rng.integers(len(TWIN_FORMS))
     _, centres, spreads, _ = prior.type_weights.shape
     parameters[CENTRE:SPREAD] = rng.uniform(0, centres - 1, IMMUNE)
     parameters[SPREAD:ODDS] = rng.integers(spreads, size=IMMUNE)
-    parameters[ODDS:REPOSTED] = np.log(rng.gamma(prior.kind_shapes))
+    parameters[ODDS:REPOSTED] = np.log(
+        rng.gamma([prior.kind_shape] * IMMUNE + [prior.immune_shape])
+    )
+    parameters[ODDS + np.flatnonzero(rng.random(IMMUNE) > prior.presence_chances[life])] = ABSENT
     parameters[REPOSTED] = rng.beta(prior.repost_shape, 1)
     is_tilted = rng.random(IMMUNE * GROUPS) < prior.tilt_chance
     parameters[TILT:] = is_tilted * -np.abs(rng.normal(0, prior.tilt_spread, IMMUNE * GROUPS))
@@ -222,12 +224,13 @@ class _Spread:
         self.mechanisms.append(mechanism)
 
     def _say(self, time: int, account: int) -> None:
-        crowds, authors = self.stage.partitions[self._choice(Q, TWIN)], {a for _, a in self.talk}
+        crowds = self.stage.partitions[self._choice(Q, TWIN)]
         crowd = crowds.crowd[account]
-        first_uses = (crowds.crowd[list(authors | {account})] == crowd).sum()
-        facts = account not in authors, first_uses, crowds.sizes[crowd]
-        self.twin_weights.append(written.twin_weight(self._twin_form, *facts))
         self.talk.append((time, account))
+        talk = [each for each in self.talk if crowds.crowd[each[1]] == crowd]
+        self.twin_weights.append(
+            written.twin_weight(self._twin_form, talk, self.stage.start, crowds.sizes[crowd])
+        )
 
     @property
     def _twin_form(self):

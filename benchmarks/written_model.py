@@ -159,10 +159,15 @@ def heat_of(stage: Stage, ego: int, time: int, adoptions: list[Adoption]) -> flo
     return 10 * (adopted + 0.5) / (niche == niche[ego]).sum()
 
 
-def twin_weight(form: TwinForm, is_first: bool, first_uses: int, crowd_size: int) -> float:
-    """What a post in the crowd counts for, given the crowd's first uses up to and with it."""
-    per_head = USUAL_DEGREE / crowd_size
-    return per_head * (1, is_first, is_first * (first_uses * per_head) ** 1.5)[form.posts]
+def twin_weight(form: TwinForm, talk: list[tuple[int, int]], since: int, crowd_size: int) -> float:
+    """What the last post counts for. `talk` has the crowd's posts, and the span begins `since`."""
+    per_head, (time, author) = USUAL_DEGREE / crowd_size, talk[-1]
+    is_first = all(author != other for _, other in talk[:-1])
+    first_uses = len({a for _, a in talk} - {a for t, a in talk if t < since})
+    lull = min([6 * HOUR, *(time - t for t, _ in talk[:-1] if t >= since)])
+    lull *= any(t >= since for t, _ in talk[:-1])
+    rising = is_first * (first_uses * per_head) ** 1.5
+    return (per_head, lull / HOUR, per_head * is_first, per_head * rising)[form.posts]
 
 
 def twin_hearing(stage: Stage, form: TwinForm, ego: int) -> float:
@@ -191,14 +196,15 @@ def fixed_families(stage: Stage, crowds: Partition) -> list[Family]:
 
 
 def crowd_doses(stage: Stage, crowds: Partition, time: int, account: int) -> np.ndarray:
-    """The dose that one post with the topic gives every post, in each of the crowd's families."""
+    """The dose that one post with the topic gives every post, in each family of talk."""
     age, crowd = stage.time - time, crowds.crowd[account]
     hears = (
         stage.in_span & (crowds.crowd[stage.author] == crowd) & (age > 0) & (age <= stage.window)
     )
     edges = np.array([*(edge for edge in CROWD_AGES if edge < stage.window), stage.window])
     step = edges.searchsorted(age[hears]) - 1
-    doses = np.zeros((4, len(age)))
-    doses[:3, hears] = fading(0.6 * edges[step] + 0.4 * edges[step + 1], HALF_LIVES[:3, None])
-    doses[3] = hears & (stage.waiting_since <= time) & (time >= stage.start)
+    wait = len(stage.own) * (stage.end - stage.start + MILLISECOND) / stage.in_span.sum()
+    lives = np.array([life for life in HALF_LIVES[:3] if life < wait / 5])
+    doses = np.zeros((len(lives), len(age)))
+    doses[:, hears] = fading(0.6 * edges[step] + 0.4 * edges[step + 1], lives[:, None])
     return doses / crowds.sizes[crowd]

@@ -1,12 +1,16 @@
 """The one way in which kernels are compiled."""
 
+import zlib
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_LEAN = {"_nrt": False, "fastmath": {"reassoc", "contract", "arcp"}}
 
 
 def kernel(function: Function) -> Function:
@@ -23,7 +27,23 @@ def lean_kernel(function: Function) -> Function:
 
     It counts no references to arrays, which is much of the time of a short call.
     """
-    return _compiled(function, _nrt=False, fastmath={"reassoc", "contract", "arcp"})
+    return _compiled(function, **_LEAN)
+
+
+def lean_whole(function: Function) -> Function:
+    """A lean kernel whose parts are in the other modules of its package.
+
+    Its name in the cache has a digest of them, so that a change to any is noticed.
+    """
+    sources = sorted(Path(function.__code__.co_filename).parent.glob("*.py"))
+    function.__qualname__ += f"_{zlib.crc32(b''.join(map(Path.read_bytes, sources))):08x}"
+    return lean_kernel(function)
+
+
+def lean_part(function: Function) -> Function:
+    """A part of a lean kernel. Python cannot call it, which makes it far quicker to compile."""
+    wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(function, error_model="numpy", **_LEAN, **wrappers))
 
 
 def _compiled(function: Function, **options: object) -> Function:

@@ -13,3 +13,7 @@ WEEK = 7 * DAY
 def microseconds(days: float) -> int:
     """A length of time in that unit."""
     return round(days * DAY)
+
+
+# A fit has converged with R-hat below and effective sample size above these.
+GOOD_RHAT, GOOD_ESS = 1.05, 100

@@ -35,7 +35,7 @@ def test_planted_mechanism_is_found_again_under_the_graphs_names(complex_share, 
     found = tagspread.classify(run.posts, run.follows)
     [topic] = found["topics"].to_pylist()
     planted = np.mean(run.truth["mechanism"].to_numpy() == verdict)
-    assert topic[verdict] > 0.7
+    assert topic["verdict"] == verdict
     assert topic[f"{verdict}_low"] <= planted <= topic[f"{verdict}_high"]
     adopters = set(run.truth["user_id"].to_pylist())
     assert set(found["classifications"]["user_id"].to_pylist()) == adopters <= set(GRAPH)

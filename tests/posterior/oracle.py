@@ -151,18 +151,15 @@ def contagion(history, ego):
 def twin(history, ego, crowds):
     """The same for the response to the crowd, with the shape (half-lives, twin forms, types)."""
     stage, posts, crowd = history.stage, posts_of(history, ego), crowds.crowd[ego]
-    doses, first_uses = np.zeros((2, len(HALF_LIVES), len(TWIN_FORMS))), 0
-    for post, (time, author) in enumerate(history.talk):
-        if crowds.crowd[author] != crowd or time < stage.start:
-            continue
-        is_first = all(author != other for _, other in history.talk[:post])
-        first_uses += is_first
+    doses = np.zeros((2, len(HALF_LIVES), len(TWIN_FORMS)))
+    talk = [each for each in history.talk if crowds.crowd[each[1]] == crowd]
+    for post, (time, _) in enumerate(talk):
         later = [each for each in posts if each[0] > time]
-        if not later or later[0][0] - time > stage.window:
+        if time < stage.start or not later or later[0][0] - time > stage.window:
             continue
         for number, form in enumerate(TWIN_FORMS):
             dose = written.fading(later[0][0] - time, HALF_LIVES)
-            dose *= written.twin_weight(form, is_first, first_uses, crowds.sizes[crowd])
+            dose *= written.twin_weight(form, talk[: post + 1], stage.start, crowds.sizes[crowd])
             dose *= written.twin_hearing(stage, form, ego)
             share = written.LINGERING if form.lingers else 1
             for passed, (_, adopts) in enumerate(later):

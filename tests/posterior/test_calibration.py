@@ -17,7 +17,9 @@ def test_true_values_rank_uniformly_among_the_draws():
 
 
 def test_a_fit_with_the_wrong_prior_fails_the_calibration():
-    wrong = default_prior(True)._replace(kind_shapes=(0.25, 0.1, 20.0, 0.4))
+    wrong = default_prior(True)._replace(
+        presence_chances=np.tile([0.5, 0.5, 0.999], (5, 1)), kind_shape=20.0
+    )
     assert "egos of the twin in all topics" in calibrate(14, 0, BUDGET, wrong).failures
 
 

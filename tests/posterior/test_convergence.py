@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from scipy.signal import lfilter
 
-from tagspread.posterior.chains import has_converged
-from tagspread.posterior.convergence import convergence
+from tagspread.posterior.convergence import convergence, has_converged
 
 CHAINS, DRAWS, SPREAD = 4, 10_000, 0.2
 
@@ -21,7 +20,7 @@ def test_effective_sample_size_and_error_are_those_of_the_known_autocorrelation(
     assert checks.ess == pytest.approx(expected, rel=0.15)
     assert checks.error == pytest.approx(SPREAD / expected**0.5, rel=0.1)
     assert checks.rhat == pytest.approx(1, abs=0.005)
-    assert has_converged(checks)
+    assert has_converged(checks.rhat, checks.ess)
 
 
 def test_the_worst_share_decides():
@@ -38,7 +37,7 @@ def test_a_chain_that_sits_apart_has_not_converged():
     # Two of the eight halves lie two standard deviations from the rest.
     assert checks.rhat == pytest.approx((1 + np.var([2, 2, *[0] * 6], ddof=1)) ** 0.5, abs=0.01)
     assert checks.gap == pytest.approx(2 * SPREAD, abs=0.01)
-    assert not has_converged(checks)
+    assert not has_converged(checks.rhat, checks.ess)
 
 
 def test_chains_that_drift_together_have_not_converged():
@@ -50,8 +49,9 @@ def test_chains_that_drift_together_have_not_converged():
 def test_too_few_effective_draws_have_not_converged():
     checks = convergence(autoregressive(0, draws=20))
     assert checks.rhat < 1.05
-    assert not has_converged(checks)
+    assert not has_converged(checks.rhat, checks.ess)
 
 
 def test_a_share_that_is_always_zero_has_converged():
-    assert has_converged(convergence(np.zeros((CHAINS, 300, 3))))
+    checks = convergence(np.zeros((CHAINS, 300, 3)))
+    assert has_converged(checks.rhat, checks.ess)

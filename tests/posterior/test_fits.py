@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 import pytest
 
 from tagspread.dictionary import declared_tables
-from tagspread.posterior import chains
+from tagspread.posterior import convergence
 from tagspread.posterior.in_memory import posterior_of
 from tagspread.posterior.tables import FITTED_TABLES
 from tagspread.settings import Settings
@@ -68,7 +68,7 @@ def test_a_fit_depends_on_neither_row_order_nor_which_others_are_fitted(small):
 
 
 def test_a_fit_that_has_not_converged_is_undetermined_and_says_so(small, monkeypatch):
-    monkeypatch.setattr(chains, "GOOD_ESS", 10**6)
+    monkeypatch.setattr(convergence, "GOOD_ESS", 10**6)
     row = only_row(posterior_of(*small, QUICK)["topic_fits"])
     assert row["verdict"] == "undetermined"
     assert "did not converge" in row["reason"]

@@ -86,7 +86,7 @@ def test_evidence_of_a_small_topic_counts_every_ego_once(history):
 @given(histories)
 def test_outside_doses_equal_sums_over_all_the_posts_at_risk(history):
     doses, expected = history.replay().doses, oracle.outside(history)
-    assert doses.family.max() == max(family for _, family in expected)
+    assert set(doses.family[doses.cause]) == {key[1] for key in expected if expected[key]}
     for (adoption, family), causes in expected.items():
         pairs = (doses.adoption == adoption) & (doses.family[doses.cause] == family)
         found = sorted(zip(doses.dose[pairs], doses.reach[doses.cause[pairs]], strict=True))

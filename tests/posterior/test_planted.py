@@ -57,6 +57,14 @@ def test_adopting_at_the_first_stimulus_is_not_called_complex(network):
     assert row["social"] > 0.9
 
 
+def test_contagion_in_a_small_dense_graph_is_not_taken_for_talk_in_the_crowd():
+    rng, social = np.random.default_rng(5), []
+    for _ in range(4):
+        small = clustered_network(60, rng)
+        social.append(only_row(fit(small, published_run(small, rng))["topics"])["social"])
+    assert np.mean(social) > 0.75
+
+
 def test_an_even_mix_is_found(network):
     cascade = published_run(network, np.random.default_rng(2))
     row, labels = only_row(fit(network, cascade)["topics"]), cascade.labels()["mechanism"]

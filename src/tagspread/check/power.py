@@ -6,7 +6,8 @@ from typing import Any
 import pyarrow as pa
 
 from tagspread.check.planting import Ground
-from tagspread.check.subject import SOME_CONTAGION, Outcome
+from tagspread.check.subject import Outcome
+from tagspread.posterior.verdict import SURELY_SOME
 from tagspread.randomness import named_rng
 from tagspread.terms import MECHANISMS
 from tagspread.warehouse.database import Database
@@ -38,7 +39,7 @@ def power(db: Database, ground: Ground, adopters: int, worlds: int, mapper: Mapp
     ]
     trials = pa.Table.from_pylist(mapper(partial(_trial, ground), plans, "Fitting planted topics"))
     db.register("power_worlds", trials)
-    summary = db.fetch("check/power", some=SOME_CONTAGION, size=size)
+    summary = db.fetch("check/power", some=SURELY_SOME, size=size)
     by_size: dict[int, dict[str, Row]] = {}
     for row in summary.to_pylist():
         by_size.setdefault(row["size"], {})[row["planted"]] = row

@@ -16,7 +16,7 @@ from tagspread.warehouse.workers import Mapper
 
 _WINDOW_FACTORS = (1 / 7, 1 / 2, 2)
 _SEEDS = 3
-_PRIOR_FACTOR = 4  # by which a prior's shape is raised or lowered
+_PRIOR_FACTOR = 4  # by which a prior's shape or chance is raised or lowered
 
 
 def sensitivity(
@@ -42,15 +42,17 @@ def sensitivity(
 
 def _other_priors(subject: Subject) -> dict[str, Prior]:
     prior = subject.fitter.prior
-    simple, complex_, crowd, immune = prior.kind_shapes
-    factor, lives = _PRIOR_FACTOR, len(prior.log_half_life_chances)
+    factor, presence, lives = _PRIOR_FACTOR, prior.presence_chances, len(prior.half_life_chances)
     changes: dict[str, dict[str, Any]] = {
-        "all mixes of egos alike": {"kind_shapes": (1.0, 1.0, 1.0, 1.0)},
-        "simple and complex swapped": {"kind_shapes": (complex_, simple, crowd, immune)},
-        "contagion rarer": {"kind_shapes": (simple / factor, complex_ / factor, crowd, immune)},
+        "all mixes of egos alike": {
+            "presence_chances": np.full_like(presence, 0.5),
+            "immune_shape": 1.0,
+        },
+        "simple and complex swapped": {"presence_chances": presence[:, [1, 0, 2]].copy()},
+        "contagion rarer": {"presence_chances": presence / [factor, factor, 1]},
         "more outside causes": {"concentration_shape": prior.concentration_shape * factor},
         "fewer outside causes": {"concentration_shape": prior.concentration_shape / factor},
-        "all rates of fading alike": {"log_half_life_chances": np.full(lives, -np.log(lives))},
+        "all rates of fading alike": {"half_life_chances": np.full(lives, 1 / lives)},
     }
     if subject.fitter.population.marks_reposts:
         changes["no reposts expected"] = {"repost_shape": default_prior(False).repost_shape}

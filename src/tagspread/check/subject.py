@@ -8,14 +8,13 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from tagspread.posterior.audience import Audience, ego_count, offsets_of, owners
-from tagspread.posterior.chains import GOOD_ESS, GOOD_RHAT
+from tagspread.posterior.convergence import has_converged
 from tagspread.posterior.crowds import partition
 from tagspread.posterior.estimates import SHARES
 from tagspread.posterior.fit import Fitter, Task
 from tagspread.posterior.topic import Topic
+from tagspread.posterior.verdict import SURELY_SOME
 
-# A fit finds contagion if the interval of its social share starts above this.
-SOME_CONTAGION = 0.01
 _SHARE_COLUMNS = [name + end for name in SHARES for end in ("", "_low", "_high")]
 
 
@@ -53,13 +52,13 @@ class Answer(NamedTuple):
     def summary(self) -> dict[str, Any]:
         """The verdict, whether the sampler converged, and each share with its interval."""
         fit = self.fit
-        converged = fit["rhat"] < GOOD_RHAT and fit["ess"] >= GOOD_ESS
+        converged = has_converged(fit["rhat"], fit["ess"])
         shares = {name: fit[name] for name in _SHARE_COLUMNS}
         return {"verdict": fit["verdict"], "converged": converged, **shares}
 
     @property
     def finds_contagion(self) -> bool:
-        return bool(self.fit["social_low"] > SOME_CONTAGION)
+        return bool(self.fit["social_low"] > SURELY_SOME)
 
 
 class Subject(NamedTuple):

@@ -1,20 +1,12 @@
 """Where ingest computes, and where it writes."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, TypeVar
 
 from tagspread.warehouse.database import Database, Engine, identifier, select_parquet
 from tagspread.warehouse.declaration import Table
 from tagspread.warehouse.parts import Part, parts_of
-
-Item = TypeVar("Item")
-
-
-class Mapper(Protocol):
-    def __call__(self, task: Callable[[Item], None], items: Sequence[Item], label: str) -> object:
-        """Run the task on every item, perhaps side by side, and show the label meanwhile."""
+from tagspread.warehouse.workers import Mapper
 
 
 @dataclass(frozen=True)

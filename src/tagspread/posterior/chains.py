@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagspread.posterior.convergence import Convergence, convergence
+from tagspread.posterior.convergence import Convergence, convergence, has_converged
 from tagspread.posterior.evidence import Evidence
-from tagspread.posterior.guide import learnt_guide
+from tagspread.posterior.guide import learnt_guide, tally_of
 from tagspread.posterior.prior import Prior
 from tagspread.posterior.responses import CENTRES, HALF_LIVES, QS, SPREADS, Floats
-from tagspread.posterior.sampler import (
+from tagspread.posterior.sampler.proposals import sweep_moves
+from tagspread.posterior.sampler.state import (
+    ABSENT,
     CENTRE,
     CROWD,
     FORM,
-    GROUP,
     HALF_LIFE,
     IMMUNE,
-    MOVES,
     NOTHING,
     ODDS,
     OUTSIDE,
@@ -31,25 +31,27 @@ from tagspread.posterior.sampler import (
     Q,
     State,
     Work,
-    run_chain,
 )
+from tagspread.posterior.sampler.sweep import run_chain
+from tagspread.terms import GOOD_RHAT
 
-# A fit has converged with R-hat below and effective sample size above these.
-GOOD_RHAT, GOOD_ESS = 1.05, 100
 # Sampling goes on while the budget lasts until a share's Monte Carlo error is below this too.
-_WANTED_ERROR = 0.012
+_WANTED_ERROR = 0.014
 # The kind of ego that each chain first takes everyone to be: so two begin from contagion alone, one
 # from the crowd, and one from the other outside causes.
 _STARTS = (0, 1, TWIN, IMMUNE)
-_WARM_UP = 100  # sweeps
+_ANNEALING, _WARM_UP = 200, 100  # sweeps
+_LONGER_FROM = 800  # adoptions, beyond which annealing grows as the root of their number
 _FIRST_WEIGHT = 15  # while a chain anneals, the data first count as this many adoptions
+_FEW = -3.0  # the log odds of a kind that a chain starts with only because it cannot do without
 _FAINT = 1e-4  # the outside hazard while a chain that starts from contagion finds its feet
-_PATIENCE = 0.3  # the share of the budget that may be spent only to settle a close verdict
-_GROWTH = 0.4  # of the draws so far, in each further round
+_PATIENCE = 0.075  # the share of the budget that may be spent only to settle a close verdict
+_GROWTH = 0.3  # of the draws so far, in each further round
+_LEAST_KEPT = 0.75  # of the draws so far, when early ones are dropped because the chains disagree
 # A chain whose log-likelihood lies this many standard deviations below another's is in a mode of
 # no weight. It starts again from the other's state, and all draws so far are dropped.
 _HOPELESS = 4.0
-_LEAST_SCATTER = 2.0
+_LEAST_SCATTER = 4.0  # a mode that fits a little worse may make up for it by being wide
 
 
 class Budget(NamedTuple):
@@ -62,10 +64,6 @@ class Budget(NamedTuple):
 class Posterior(NamedTuple):
     draws: Draws  # chain after chain, and with means in place of sums
     convergence: Convergence
-
-
-def has_converged(checks: Convergence) -> bool:
-    return checks.rhat < GOOD_RHAT and checks.ess >= GOOD_ESS
 
 
 def shares_of(draws: Draws) -> Floats:
@@ -85,26 +83,29 @@ def sample_posterior(
     `is_decided` is given the draws of the shares and their effective number, and can ask for more.
     """
     starts = [_start(evidence, prior, kind, rng) for kind in _STARTS]
-    states, lessons = [state for state, _ in starts], [each for _, part in starts for each in part]
+    states, tally = [state for state, _ in starts], sum(part for _, part in starts)
     rounds: list[list[Draws]] = []
     sweeps, spent = budget.fewest // len(states), 0
     while True:
-        guide = learnt_guide(evidence, prior, lessons)
+        guide = learnt_guide(evidence, prior, tally)
         rounds.append(
             [_advance(evidence, prior, each, np.ones(sweeps), guide, rng) for each in states]
         )
-        lessons += rounds[-1]
+        tally += tally_of(evidence, _joined(rounds[-1]))
         spent += sweeps * len(states)
         draws = _joined([part for chain in zip(*rounds, strict=True) for part in chain])
         shares = shares_of(draws)
         checks = convergence(shares.reshape(len(states), -1, 3))
-        is_precise = has_converged(checks) and checks.error <= _WANTED_ERROR
+        is_precise = has_converged(checks.rhat, checks.ess) and checks.error <= _WANTED_ERROR
         if is_precise and spent < _PATIENCE * budget.most:
             is_precise = is_decided(shares, checks.ess)
         if is_precise or spent >= budget.most:
             return Posterior(draws, checks)
-        if checks.rhat >= GOOD_RHAT:
-            rounds = [] if _rescue(states, rounds[-1]) else rounds[len(rounds) > 2 :]
+        if checks.rhat >= GOOD_RHAT and _rescue(states, rounds[-1]):
+            rounds = []
+        elif checks.rhat >= GOOD_RHAT:
+            without_first = len(shares) - len(states) * len(rounds[0][0].fit)
+            rounds = rounds[without_first >= _LEAST_KEPT * spent :]
         wanted = min(int(_GROWTH * spent), budget.most - spent)
         sweeps = max(wanted, budget.fewest) // len(states)
 
@@ -112,10 +113,12 @@ def sample_posterior(
 def follow_up(
     evidence: Evidence, prior: Prior, parameters: Floats, rng: np.random.Generator
 ) -> Draws:
-    """One short chain that starts from parameters which were fitted to like evidence."""
-    state, guide = _state(evidence, parameters.copy()), learnt_guide(evidence, prior, [])
+    """A short chain of the outside causes, with responses that were fitted to like evidence."""
+    state, guide = _state(evidence, parameters.copy()), learnt_guide(evidence, prior)
     _advance(evidence, prior, state, np.ones(_WARM_UP // 2), guide, rng, RESPONSES)
-    return _joined([_advance(evidence, prior, state, np.ones(_WARM_UP // 2), guide, rng)])
+    return _joined(
+        [_advance(evidence, prior, state, np.ones(_WARM_UP // 2), guide, rng, RESPONSES)]
+    )
 
 
 def _state(evidence: Evidence, parameters: Floats) -> State:
@@ -125,28 +128,31 @@ def _state(evidence: Evidence, parameters: Floats) -> State:
 
 def _start(
     evidence: Evidence, prior: Prior, kind: int, rng: np.random.Generator
-) -> tuple[State, list[Draws]]:
-    """A chain that is warmed up from the belief that all egos are of one kind, and its draws."""
+) -> tuple[State, Floats]:
+    """A chain that is warmed up from the belief that all egos are of one kind, and its tally."""
     adoptions = len(evidence.group)
-    parameters = np.zeros(TILT + IMMUNE * len(evidence.block_weight) // 2)
+    parameters = np.zeros(TILT + IMMUNE * len(evidence.group_weight))
     parameters[HALF_LIFE:Q] = rng.integers(len(HALF_LIVES))
     parameters[Q : Q + TWIN] = rng.integers(len(QS) - 1)
     parameters[FORM:CENTRE] = 0, prior.simple_forms, prior.forms
     parameters[CENTRE:SPREAD] = CENTRES * 2 // 3
     parameters[SPREAD:ODDS] = SPREADS - 1
-    parameters[ODDS:REPOSTED] = np.where(np.arange(IMMUNE + 1) == kind, 0, -12)
+    parameters[ODDS:REPOSTED] = np.where(np.arange(IMMUNE + 1) == kind, 0, ABSENT)
+    parameters[ODDS + IMMUNE] = max(parameters[ODDS + IMMUNE], _FEW)
+    if evidence.is_seen.any() and kind >= TWIN:
+        parameters[ODDS] = _FEW
     parameters[REPOSTED] = (evidence.is_seen.sum() + 0.001) / (adoptions + 1)
     state = _state(evidence, parameters)
     # Annealing lets a large topic's chain try every form before the likelihood pins it to one.
-    powers = np.geomspace(
-        min(1, _FIRST_WEIGHT / adoptions), 1, int(_WARM_UP * (adoptions / 200) ** 0.5)
-    )
+    sweeps = int(_ANNEALING * max(1, adoptions / _LONGER_FROM) ** 0.5)
+    powers = np.geomspace(min(1, _FIRST_WEIGHT / adoptions), 1, sweeps)
     hold = RESPONSES if kind == IMMUNE else OUTSIDE
-    annealed = _advance(
-        evidence, prior, state, powers, learnt_guide(evidence, prior, []), rng, hold
+    annealed = _advance(evidence, prior, state, powers, learnt_guide(evidence, prior), rng, hold)
+    tally = tally_of(evidence, annealed)
+    warm = _advance(
+        evidence, prior, state, np.ones(_WARM_UP), learnt_guide(evidence, prior, tally), rng
     )
-    guide = learnt_guide(evidence, prior, [annealed])
-    return state, [annealed, _advance(evidence, prior, state, np.ones(_WARM_UP), guide, rng)]
+    return state, tally + tally_of(evidence, warm)
 
 
 def _advance(
@@ -158,12 +164,13 @@ def _advance(
     rng: np.random.Generator,
     hold: int = NOTHING,
 ) -> Draws:
-    sweeps, adoptions, groups = len(powers), len(state.cause), len(evidence.block_weight) // 2
+    sweeps, adoptions, groups = len(powers), len(state.cause), len(evidence.group_weight)
     work = Work(
-        moves=np.array([*MOVES, *[GROUP] * (groups - 1)]),
+        moves=sweep_moves(groups, hold),
         guide=guide,
         mixed=np.empty((7, evidence.likelihood.shape[-1]), np.float32),
-        shares=np.empty((groups, IMMUNE + 1)),
+        shares=np.empty((2, groups + 1, IMMUNE + 1)),
+        strengths=np.empty((2, IMMUNE)),
         odds=np.zeros((adoptions, 3)),
         lone=np.zeros(adoptions),
         hazard=np.tile(_FAINT * ~evidence.is_seen, (2, 1)),

@@ -7,6 +7,7 @@ from scipy import fft
 
 from tagspread.posterior.estimates import MARGIN
 from tagspread.posterior.responses import Floats
+from tagspread.terms import GOOD_ESS, GOOD_RHAT
 
 # Every interval is widened by the margin, so the draws are judged with that much noise added: a
 # slow drift of one point in a share that is otherwise fixed is no failure to converge.
@@ -20,6 +21,10 @@ class Convergence(NamedTuple):
     ess: float
     error: float  # the Monte Carlo standard error of a share's mean
     gap: float  # between the means of two chains
+
+
+def has_converged(rhat: float, ess: float) -> bool:
+    return rhat < GOOD_RHAT and ess >= GOOD_ESS
 
 
 def convergence(shares: Floats) -> Convergence:

@@ -8,7 +8,7 @@ from scipy.special import softmax
 from tagspread.posterior.estimates import Estimate
 from tagspread.posterior.likelihood import chances_to_convince
 from tagspread.posterior.responses import BETAS, FORMS, TYPES, Floats, fading, type_weights
-from tagspread.posterior.sampler import (
+from tagspread.posterior.sampler.state import (
     CENTRE,
     FORM,
     HALF_LIFE,

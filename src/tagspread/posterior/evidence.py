@@ -15,12 +15,20 @@ from tagspread.posterior.crowds import TICK, Partition, keyed
 from tagspread.posterior.feeds import Feeds, last_stimuli, read_feeds
 from tagspread.posterior.likelihood import Singles, fill_contagion
 from tagspread.posterior.outside import Causes, Doses, causes_of, outside_doses
-from tagspread.posterior.responses import FORMS, HALF_LIVES, MEAN_QS, TWIN_FORMS, TYPES
+from tagspread.posterior.responses import (
+    FORMS,
+    HALF_LIVES,
+    MEAN_QS,
+    TWIN_FORMS,
+    TYPES,
+    Floats,
+    type_weights,
+)
 from tagspread.posterior.ties import fold_of
 from tagspread.posterior.topic import NO_SOURCE, Topic
 from tagspread.posterior.twin import fill_twin
 
-# Of the egos who did not adopt, so many of the exposed are kept, or two for each adopter if that is
+# Of the egos who did not adopt, so many of the exposed are kept, or one for each adopter if that is
 # more, and half as many of the unexposed.
 _HOLDOUTS = 1000
 # Strength must rise strictly from type to type, even where every ego is convinced by both.
@@ -50,14 +58,17 @@ class Evidence(NamedTuple):
     """The rows of `likelihood` are the holdouts, in blocks, and then the adopters twice.
 
     A holdout is an ego with no modelled adoption. Each group has two blocks of them: those who were
-    exposed, and those who were not.
+    exposed, and those who were not. Further blocks are runs of adopters from one group.
     """
 
     likelihood: Singles  # (half-lives, qs or partitions, forms and twin forms, types, rows)
-    tagged: Singles  # likewise, with the rows summed to about how many egos would adopt
+    # About how many would adopt if all egos were of one kind. In place of the last two axes, it has
+    # the spreads and the centres.
+    reach: Singles
     partitions: int
     block_offsets: NDArray[np.int64]
-    block_weight: NDArray[np.float64]  # the egos that each sampled holdout stands for
+    block_group: NDArray[np.int32]
+    block_weight: NDArray[np.float64]  # the egos that each of its rows stands for
     group: NDArray[np.int32]  # of each adoption
     group_weight: NDArray[np.float64]  # each group's share of the adoptions
     is_seen: NDArray[np.bool_]  # whether it reposts a followee
@@ -88,41 +99,57 @@ def replay(
 
 
 def gather_evidence(
-    seen: Replay, group: NDArray[np.int32], adoptions: NDArray[np.intp]
+    seen: Replay,
+    group: NDArray[np.int32],
+    adoptions: NDArray[np.intp],
+    half_lives: Floats | None = None,
 ) -> Evidence:
     """The evidence of some of the modelled adoptions, with a like share of all that did not happen.
 
-    `group` gives each ego's group.
+    `group` gives each ego's group. Responses that are already known need only their two
+    `half_lives`, to followees and to the crowd, and no holdouts.
     """
     audience, topic, feeds = seen.audience, seen.topic, seen.feeds
     share, adopters = len(adoptions) / len(seen.modelled), topic.adopter[adoptions]
-    blocks, weights = _holdouts(seen, group, max(_HOLDOUTS, 2 * len(adopters)))
+    if half_lives is None:
+        lives = np.array([HALF_LIVES] * 2)
+        blocks, weights = _holdouts(seen, group, max(_HOLDOUTS, len(adopters)))
+    else:
+        lives, blocks, weights = half_lives[:, None], [], np.empty(0)
     egos, sizes = np.concatenate([*blocks, adopters]), list(map(len, blocks))
     adopts = np.append(np.zeros(sum(sizes), np.bool_), seen.last_stimulus[adoptions] >= 0)
-    shape = len(HALF_LIVES), len(MEAN_QS), len(FORMS) + len(TWIN_FORMS), TYPES
+    shape = lives.shape[1], len(MEAN_QS), len(FORMS) + len(TWIN_FORMS), TYPES
     table = np.empty((*shape, len(egos) + len(adopters)), np.float32)
-    fill_contagion(table, audience, topic, feeds, seen.boosts, egos, adopts)
-    fill_twin(table[:, :, len(FORMS) :], audience, topic, feeds, seen.partitions, egos)
+    fill_contagion(table, audience, topic, feeds, seen.boosts, egos, adopts, lives[0])
+    fill_twin(table[:, :, len(FORMS) :], audience, topic, feeds, seen.partitions, egos, lives[1])
     # An adopter counts up to the middle of the adopting post.
     stands_for = np.repeat([*share * weights, 1, 0.5], [*sizes, len(adopters), len(adopters)])
-    untagged = np.zeros(shape)
-    for part in (np.s_[:, :, : len(FORMS)], np.s_[:, : len(seen.partitions), len(FORMS) :]):
-        untagged[part] = np.einsum("...r,r->...", table[part], stands_for.astype(np.float32))
-    tagged = np.maximum.accumulate((stands_for[: len(egos)].sum() - untagged).clip(0), axis=-1)
+    runs = np.flatnonzero(np.diff(group[adopters], prepend=-1))
     place = np.full(len(topic.adopter), -1)
     in_own_words = ~topic.by_repost[adoptions]
     place[adoptions[in_own_words]] = np.flatnonzero(in_own_words)
     return Evidence(
         likelihood=table,
-        tagged=((tagged + _LEAST_RISE) * (1 + _LEAST_RISE) ** np.arange(TYPES)).astype(np.float32),
+        reach=_reach(table, stands_for, len(egos), len(seen.partitions)),
         partitions=len(seen.partitions),
-        block_offsets=np.cumsum([0, *sizes]),
-        block_weight=share * weights,
+        block_offsets=np.cumsum([0, *sizes, *np.diff(runs, append=len(adopters))]),
+        block_group=np.append(np.arange(len(blocks), dtype=np.int32) // 2, group[adopters[runs]]),
+        block_weight=np.append(share * weights, np.ones(len(runs))),
         group=group[adopters],
-        group_weight=np.bincount(group[adopters], minlength=len(blocks) // 2) / len(adopters),
+        group_weight=np.bincount(group[adopters], minlength=group.max() + 1) / len(adopters),
         is_seen=~in_own_words,
         outside=causes_of(seen.doses, place, len(adoptions), share),
     )
+
+
+def _reach(table: Singles, stands_for: Floats, egos: int, partitions: int) -> Singles:
+    untagged = np.zeros(table.shape[:-1])
+    for part in (np.s_[:, :, : len(FORMS)], np.s_[:, :partitions, len(FORMS) :]):
+        untagged[part] = np.einsum("...r,r->...", table[part], stands_for.astype(np.float32))
+    tagged = np.maximum.accumulate((stands_for[:egos].sum() - untagged).clip(0), axis=-1)
+    tagged = (tagged + _LEAST_RISE) * (1 + _LEAST_RISE) ** np.arange(TYPES)
+    reach = np.einsum("lqft,fcst->lqfsc", tagged.astype(np.float32), type_weights(), optimize=True)
+    return np.ascontiguousarray(reach)
 
 
 def _holdouts(

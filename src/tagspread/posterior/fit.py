@@ -9,7 +9,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from tagspread.posterior.audience import Population
-from tagspread.posterior.chains import Budget, has_converged
+from tagspread.posterior.chains import Budget
+from tagspread.posterior.convergence import has_converged
 from tagspread.posterior.crowds import TICK, Partition
 from tagspread.posterior.curves import (
     fading_curve,
@@ -37,7 +38,7 @@ from tagspread.posterior.outside import RiskSet
 from tagspread.posterior.pooling import Pooled, pooled_draws
 from tagspread.posterior.prior import Prior
 from tagspread.posterior.responses import MEAN_QS, Floats
-from tagspread.posterior.sampler import Q
+from tagspread.posterior.sampler.state import Q
 from tagspread.posterior.sources import adoption_sources
 from tagspread.posterior.topic import NO_SOURCE, Topic
 from tagspread.posterior.verdict import (
@@ -129,7 +130,9 @@ class Fitter:
         if first_source_suffices(parameters, degree):
             shares = either_contagion(shares)
         verdict = (
-            judge(shares, given) if has_converged(checks) else unconverged(checks.rhat, checks.ess)
+            judge(shares, given)
+            if has_converged(checks.rhat, checks.ess)
+            else unconverged(checks.rhat, checks.ess)
         )
         facts = {
             "explained": explained.sum(),

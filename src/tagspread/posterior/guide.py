@@ -1,8 +1,8 @@
 """Where on their grids the sampler proposes parameters.
 
-A kind of ego that explains nothing drifts over its whole prior, and would seldom come upon the few
-forms and timings with which it could explain much. So proposals are guided by the earlier draws in
-which it did. The guide changes only between rounds, and Hastings's correction allows for it.
+Drawn from the prior, a kind of ego would seldom have one of the few forms and timings with which it
+could explain much. So proposals are guided by the earlier draws in which it did. The guide changes
+only between rounds, and Hastings's correction allows for it.
 """
 
 from typing import Any
@@ -13,44 +13,52 @@ from numpy.typing import NDArray
 from tagspread.posterior.evidence import Evidence
 from tagspread.posterior.prior import Prior
 from tagspread.posterior.responses import SPREADS, Floats
-from tagspread.posterior.sampler import FORM, HALF_LIFE, ODDS, SPREAD, TWIN, Draws, Q
+from tagspread.posterior.sampler.state import CENTRE, FORM, HALF_LIFE, ODDS, SPREAD, TWIN, Draws, Q
 
-_UNGUIDED_SHARE = 0.2  # of the guided proposals are spread evenly, so that no place is forgotten
+_BROADER = 0.2  # the weight of a broader guess beside the counts, so that no place is forgotten
+_FEW_DRAWS = 60  # a form with fewer has proposals much like those of all forms
 _MATTERS = 0.3  # a draw counts in full where the kind would bring this share of the adoptions
+_FLATTENING = 0.7  # rare forms are tried more often than they occur, to learn how rare they are
 
 
-def learnt_guide(evidence: Evidence, prior: Prior, lessons: list[Draws]) -> Floats:
-    """The prior chances and the guided ones, with shape (2, parameters, places)."""
+def tally_of(evidence: Evidence, draws: Draws) -> Floats:
+    """How often each form had each place where it mattered: (forms, parameters, places)."""
+    places, forms = draws.parameters[:, :ODDS].astype(int), evidence.reach.shape[2]
+    weights = np.minimum(draws.strengths / (_MATTERS * len(evidence.group)), 1)
+    timing, kinds = np.array([0, 0, TWIN]), np.arange(TWIN + 1)
+    rows = np.array([HALF_LIFE + timing, Q + timing, FORM + kinds, SPREAD + kinds])
+    cells = (places[:, None, FORM:CENTRE] * ODDS + rows) * forms + places[:, rows]
+    counts = np.bincount(cells.ravel(), np.tile(weights, len(rows)).ravel(), forms * ODDS * forms)
+    return np.asarray(counts.reshape(forms, ODDS, forms), np.float64)
+
+
+def learnt_guide(evidence: Evidence, prior: Prior, tally: Floats | None = None) -> Floats:
+    """Chances in the shape of a tally, with those of the prior after the last form's.
+
+    Every form has the same chances for the forms themselves.
+    """
     chances = _prior_chances(evidence, prior)
-    guided = _normalised(chances > 0)
-    if lessons:
-        places = np.concatenate([each.parameters[:, :ODDS] for each in lessons]).astype(int)
-        strengths = np.concatenate([each.strengths for each in lessons])
-        weights = np.minimum(strengths / (_MATTERS * len(evidence.group)), 1) + 1e-9
-        by_timing = np.column_stack([weights[:, :TWIN].max(axis=1)] * TWIN + [weights[:, TWIN]])
-        for field in (HALF_LIFE, Q, FORM, SPREAD):
-            for kind, weight in enumerate((weights if field >= FORM else by_timing).T):
-                counts = np.bincount(places[:, field + kind], weight, chances.shape[1])
-                guided[field + kind] *= _UNGUIDED_SHARE
-                guided[field + kind] += (1 - _UNGUIDED_SHARE) * counts / counts.sum()
-    return np.array([chances, guided])
+    counts = np.zeros((chances.shape[1], *chances.shape)) if tally is None else tally
+    even = _normalised(chances > 0)
+    usual = _normalised(_normalised(counts.sum(axis=0) + 1e-9 * chances) + _BROADER * even)
+    guided = _normalised(_normalised(counts + _FEW_DRAWS * usual) + _BROADER * (usual + even))
+    guided[:, FORM:CENTRE] = _normalised(usual[FORM:CENTRE] ** _FLATTENING)
+    return np.concatenate([guided, [chances]])
 
 
 def _prior_chances(evidence: Evidence, prior: Prior) -> Floats:
-    lives, qs, forms = evidence.tagged.shape[:3]
-    chances = np.zeros((ODDS, max(qs, forms, SPREADS)))
-    chances[HALF_LIFE:Q, :lives] = np.exp(prior.log_half_life_chances)
-    chances[HALF_LIFE + TWIN, :lives] = chances[Q : Q + TWIN, :qs] = 1
+    """The prior of each parameter that is on a grid, with shape (parameters, places)."""
+    lives, (qs, forms) = len(prior.half_life_chances), evidence.reach.shape[1:3]
+    chances = np.zeros((ODDS, forms))  # no grid has more places than there are forms
+    chances[HALF_LIFE:Q, :lives], chances[Q : Q + TWIN, :qs] = prior.half_life_chances, 1
+    chances[HALF_LIFE + TWIN, :lives] = 1
     chances[Q + TWIN, : evidence.partitions] = chances[FORM + TWIN, prior.forms : forms] = 1
-    chances[FORM + TWIN + 1 :, :SPREADS] = 1  # the rows of the centres are never read
-    other = prior.other_mechanism_chance
-    for kind, simple in enumerate((1 - other, other)):
-        chances[FORM + kind, : prior.simple_forms] = simple / prior.simple_forms
-        chances[FORM + kind, prior.simple_forms : prior.forms] = (1 - simple) / (
-            prior.forms - prior.simple_forms
-        )
+    chances[CENTRE:, :SPREADS] = 1  # the rows of the centres are never read
+    chances[FORM : FORM + TWIN, : prior.forms] = np.tensordot(
+        prior.half_life_chances, prior.form_chances, 1
+    )
     return _normalised(chances)
 
 
 def _normalised(rows: NDArray[Any]) -> Floats:
-    return np.asarray(rows / rows.sum(axis=1, keepdims=True), np.float64)
+    return np.asarray(rows / rows.sum(axis=-1, keepdims=True), np.float64)

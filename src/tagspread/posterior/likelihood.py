@@ -67,6 +67,7 @@ def fill_contagion(
     boosts: Singles,
     egos: NDArray[np.int32],
     adopts: NDArray[np.bool_],
+    half_lives: NDArray[np.float64] = HALF_LIVES,
 ) -> None:
     """Fill the first forms of `table`, which has shape (half-lives, qs, forms, types, rows).
 
@@ -79,7 +80,8 @@ def fill_contagion(
     block = np.empty((2, _BLOCK, lives, qs, len(FORMS) * TYPES), np.float32)
     scratch = np.empty((lives + 1, len(FORMS) * TYPES), np.float32)
     cells = table.reshape(lives * qs, forms * TYPES, rows)
-    _fill(cells, audience.post_time, topic, feeds, boosts, egos, adopts, RULES, block, scratch)
+    rules = RULES._replace(half_lives=half_lives)
+    _fill(cells, audience.post_time, topic, feeds, boosts, egos, adopts, rules, block, scratch)
 
 
 def chances_to_convince(sources: int, degree: int) -> Singles:

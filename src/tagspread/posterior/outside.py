@@ -5,7 +5,7 @@ A cause has a rate and gives each post a dose. Causes come in *families*, of thr
 
 - A *spell* gives the same dose to every post of one crowd in one stretch of time.
 - *News* reaches one crowd at one moment, and shows in each member's next post.
-- *The crowd* gives a dose for each recent post on the topic in the ego's crowd, followed or not.
+- *Talk* gives a dose for each recent post on the topic in the ego's crowd, followed or not.
 
 The rates are integrated out, so only the causes that could explain some adoption are listed.
 """
@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from tagspread.posterior.audience import Audience, offsets_of, owners
 from tagspread.posterior.crowds import TICK, Integers, Ledger, Partition, keyed, waits_of
 from tagspread.posterior.feeds import Feeds
-from tagspread.posterior.responses import Floats, fading
+from tagspread.posterior.responses import HALF_LIVES, Floats, fading
 from tagspread.posterior.topic import Topic
 from tagspread.terms import DAY, HOUR, MINUTE
 
@@ -31,9 +31,10 @@ _LENGTHS = (
 _FEWEST_POSTS = 4  # in the average spell of a family; a shorter one could explain only one adoption
 # News comes at most this far apart, in mean waits between an ego's posts: for all, and for a crowd.
 _NEWS_SPACING = 0.5, 2.0
-# The crowd's posts fade in steps that begin at these ages, by the three quickest half-lives.
+# The crowd's posts fade in steps that begin at these ages, by the three quickest half-lives. One is
+# used if it is under this share of the mean wait: slower talk is left to the twin.
 _CROWD_AGES = np.array([0, 3, 10, 30, 90, 300, 900, 2700]) * MINUTE // TICK
-_CROWD_HALF_LIVES = 3
+_CROWD_HALF_LIVES, _QUICK_TALK = 3, 0.2
 
 
 class Causes(NamedTuple):
@@ -120,10 +121,11 @@ def outside_doses(
         adoptions = _Adoptions(partition.crowd[topic.adopter], *waits)
         if not families:
             _, [[posts]] = risk.posts(np.zeros(1), np.array([[risk.start], [risk.end]]))
+            wait = partition.sizes.sum() * (risk.end - risk.start) / posts  # between an ego's posts
         families += [
             *_spells(risk, adoptions, posts),
-            _news(risk, adoptions, posts),
-            *_crowd(risk, adoptions, topic),
+            _news(risk, adoptions, wait),
+            *_talk(risk, adoptions, topic, wait),
         ]
     return _joined(families)
 
@@ -139,9 +141,9 @@ def _spells(risk: RiskSet, adoptions: _Adoptions, posts: int) -> Iterator[_Famil
         yield _Family(np.arange(count), cause, np.ones(count), passed, made / posts)
 
 
-def _news(risk: RiskSet, adoptions: _Adoptions, posts: int) -> _Family:
+def _news(risk: RiskSet, adoptions: _Adoptions, wait: float) -> _Family:
     sizes, span = risk.partition.sizes, risk.end - risk.start
-    wanted = _NEWS_SPACING[len(sizes) > 1] * sizes.sum() * span / posts
+    wanted = _NEWS_SPACING[len(sizes) > 1] * wait
     spacing = _LENGTHS[max(_LENGTHS.searchsorted(min(wanted, span), "right") - 1, 0)]
     # Moment m is the last tick before m spacings, so that a post on the hour can show its news.
     earliest = np.maximum(adoptions.waiting_since // spacing + 1, risk.start // spacing)
@@ -154,20 +156,18 @@ def _news(risk: RiskSet, adoptions: _Adoptions, posts: int) -> _Family:
     )
 
 
-def _crowd(risk: RiskSet, adoptions: _Adoptions, topic: Topic) -> Iterator[_Family]:
+def _talk(risk: RiskSet, adoptions: _Adoptions, topic: Topic, wait: float) -> Iterator[_Family]:
     """Doses are per head of the crowd, so that they stand for how much it talks of the topic."""
     crowd, posted = risk.partition.crowd[topic.post_account], topic.post_time // TICK
     order = np.argsort(keyed(crowd, posted))
     crowd, posted = crowd[order], posted[order]
     talk, per_head = Ledger(keyed(crowd, posted), posted[:0]), 1 / risk.partition.sizes
     ages = np.append(_CROWD_AGES[topic.window // TICK > _CROWD_AGES], topic.window // TICK)
-    weights = fading(TICK * (0.6 * ages[:-1] + 0.4 * ages[1:]))[:, :_CROWD_HALF_LIVES].T
+    lives = (HALF_LIVES[:_CROWD_HALF_LIVES] < _QUICK_TALK * wait * TICK).sum()
+    weights = fading(TICK * (0.6 * ages[:-1] + 0.4 * ages[1:]))[:, :lives].T
     doses = weights[:, ::-1] @ talk.posts(adoptions.crowd, adoptions.posted - ages[::-1, None])
     passed = weights @ (risk.posts(crowd, posted + 1 + ages[:, None])[0] @ per_head[crowd])
-    waiting_since = np.maximum(adoptions.waiting_since, risk.start)
-    since_last = talk.posts(adoptions.crowd, np.array([waiting_since, adoptions.posted]))
-    passed_since_last = risk.waits(crowd, posted) @ (per_head[crowd] * (posted >= risk.start))
-    for dose, total in zip([*doses, *since_last], [*passed, passed_since_last], strict=True):
+    for dose, total in zip(doses, passed, strict=True):
         adoption = np.flatnonzero(dose)
         dose_per_head: Floats = (dose * per_head[adoptions.crowd])[adoption]
         yield _Family(adoption, 0 * adoption, dose_per_head, np.array([total]), np.ones(1))

@@ -6,18 +6,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagspread.posterior.chains import Budget, follow_up, sample_posterior
+from tagspread.posterior.chains import Budget, follow_up, sample_posterior, shares_of
 from tagspread.posterior.convergence import Convergence
 from tagspread.posterior.evidence import Replay, gather_evidence
 from tagspread.posterior.prior import Prior
-from tagspread.posterior.responses import Floats
+from tagspread.posterior.responses import HALF_LIVES, Floats
+from tagspread.posterior.sampler.state import HALF_LIFE, TWIN, Q
 from tagspread.posterior.topic import NO_SOURCE
 from tagspread.terms import SIMPLE
 
-# The chains run on at most this many adoptions, which take about 150 kB each. With so many, the
+# The chains run on at most this many adoptions, which take about 220 kB each. With so many, the
 # model's own error is larger than what more would take off the intervals.
 MOST_ADOPTERS = 2500
-_FULL_BUDGET_UP_TO = 300  # adopters; beyond that the budget falls as the root of their number
+_FULL_BUDGET_UP_TO = 50  # adopters; beyond that the budget falls as the root of their number
 
 
 class Pooled(NamedTuple):
@@ -43,9 +44,10 @@ def pooled_draws(
     is_decided: Callable[[Floats, float], bool],
 ) -> Pooled:
     """Fit the topic. A very large one is fitted on one even share of its adoptions, and the other
-    shares are then classified by short chains that start from that fit.
+    shares are then classified by short chains, with the responses of its most typical draw.
     """
-    topic, modelled = seen.topic, seen.modelled
+    topic = seen.topic
+    modelled = seen.modelled[np.argsort(group[topic.adopter[seen.modelled]], kind="stable")]
     # A repost of a post from before the window has one source only, and so is simple contagion.
     is_certain = (topic.seen_source != NO_SOURCE) & (seen.last_stimulus < 0)
     causes = np.where(is_certain[:, None], np.arange(3) == SIMPLE, np.nan)
@@ -64,9 +66,12 @@ def pooled_draws(
         ),
     )
     causes[first], hazard[first] = draws.causes, draws.outside_hazard
+    shares = shares_of(draws)
+    typical = draws.parameters[np.abs(shares - shares.mean(axis=0)).sum(axis=1).argmin()].copy()
+    half_lives = HALF_LIVES[typical[[HALF_LIFE, HALF_LIFE + TWIN]].astype(int)]
+    typical[HALF_LIFE:Q] = 0
     for part in others:
-        start = draws.parameters[rng.integers(len(draws.parameters))]
-        more = follow_up(gather_evidence(seen, group, part), prior, start, rng)
+        more = follow_up(gather_evidence(seen, group, part, half_lives), prior, typical, rng)
         causes[part], hazard[part] = more.causes, more.outside_hazard
     # The other adoptions add their expected numbers, and vary from draw to draw as the fitted do.
     totals = np.zeros(draws.adoptions.shape[1:])

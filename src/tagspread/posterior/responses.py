@@ -51,7 +51,9 @@ class Form(NamedTuple):
 class TwinForm(NamedTuple):
     """A way of responding to the crowd's posts instead of to the followees'."""
 
-    posts: int  # which count: 0 all, 1 first uses, 2 first uses, each more than the last
+    # How the posts count: 0 all alike, 1 all by the lull before them, 2 only first uses, and 3 only
+    # first uses, each more than the last.
+    posts: int
     lingers: bool  # whether a post acts on several of the ego's posts, and not just the next
     by_degree: bool  # whether egos with more followees hear more of the crowd
 
@@ -72,7 +74,7 @@ COMPLEX_FORMS = (
 )
 FORMS = SIMPLE_FORMS + COMPLEX_FORMS
 TWIN_FORMS = tuple(
-    TwinForm(*choices) for choices in product(range(3), (False, True), (False, True))
+    TwinForm(*choices) for choices in product(range(4), (False, True), (False, True))
 )
 
 # A population's weights on a form's types have a centre and a spread, each on a grid.

@@ -9,7 +9,7 @@ from tagspread.posterior.evidence import Replay
 from tagspread.posterior.outside import ranges
 from tagspread.posterior.pooling import Pooled
 from tagspread.posterior.responses import HALF_LIVES, MEAN_QS, Floats, fading
-from tagspread.posterior.sampler import HALF_LIFE, Q
+from tagspread.posterior.sampler.state import HALF_LIFE, Q
 from tagspread.posterior.topic import NO_SOURCE
 from tagspread.terms import SPONTANEOUS
 

@@ -17,8 +17,10 @@ from tagspread.posterior.feeds import Feeds, degrees_at
 from tagspread.posterior.likelihood import FLOOR, Singles
 from tagspread.posterior.responses import BETAS, HALF_LIVES, TWIN_FORMS, USUAL_DEGREE, Floats
 from tagspread.posterior.topic import Topic
+from tagspread.terms import HOUR
 
 _MOST_POSTS = 2000  # of one crowd; more are thinned, and weighted to stand for the rest
+_LONGEST_LULL = 6 * HOUR  # a longer one counts as no more than this
 _RISING_POWER = 1.5  # as in reinforcement by count
 _LINGERING_Q = 0.25  # a lingering dose acts on the ego's posts in the proportions that this q gives
 
@@ -30,6 +32,7 @@ def fill_twin(
     feeds: Feeds,
     partitions: Sequence[Partition],
     egos: NDArray[np.int32],
+    half_lives: Floats = HALF_LIVES,
 ) -> None:
     """Fill `table` as `fill_contagion` does, with the partitions in the place of the qs."""
     is_first = np.zeros(len(topic.post_time), np.bool_)
@@ -42,7 +45,7 @@ def fill_twin(
         talk = talk[topic.post_time[talk] >= topic.start]
         own_crowd = partition.crowd[egos]
         offsets = offsets_of(crowd[talk], len(partition.sizes))
-        doses = np.zeros((len(egos), 2, 3, 2, len(HALF_LIVES)))
+        doses = np.zeros((len(egos), 2, 4, 2, len(half_lives)))
         _add_doses(
             doses,
             audience.post_time,
@@ -56,8 +59,8 @@ def fill_twin(
             ),
             adopters,
             topic.post_time[talk],
-            _weights(is_first[talk], offsets, partition.sizes),
-            HALF_LIVES,
+            _weights(topic.post_time[talk], is_first[talk], offsets, partition.sizes),
+            half_lives,
             topic.window,
         )
         # As many of the crowd's posts count as an ego with the usual followees would see.
@@ -69,11 +72,21 @@ def fill_twin(
                 _respond(part, dose[:, 0, life].copy(), dose[:, 1, life].copy(), BETAS[0])
 
 
-def _weights(is_first: NDArray[np.bool_], offsets: Integers, sizes: Integers) -> Floats:
-    """The weight of each of the crowds' posts, for each choice of the posts that count."""
+def _weights(
+    times: Integers, is_first: NDArray[np.bool_], offsets: Integers, sizes: Integers
+) -> Floats:
+    """The weight of each of the crowds' posts, for each choice of how the posts count.
+
+    Weighted by the lulls, they add up to the time for which the talk has gone on. That stands for
+    news which reaches people at a steady rate, however loud the talk is.
+    """
     crowd, first_uses = owners(offsets), np.append(0, is_first.cumsum())
-    so_far = (first_uses[1:] - first_uses[offsets[crowd]]) * USUAL_DEGREE / sizes[crowd]
-    return np.array([np.ones(len(crowd)), is_first, is_first * so_far**_RISING_POWER])
+    heads = sizes[crowd] / USUAL_DEGREE
+    so_far = (first_uses[1:] - first_uses[offsets[crowd]]) / heads
+    lull = np.where(np.diff(crowd, prepend=-1), 0, np.diff(times, prepend=0)).clip(0, _LONGEST_LULL)
+    return np.array(
+        [np.ones(len(crowd)), heads * lull / HOUR, is_first, is_first * so_far**_RISING_POWER]
+    )
 
 
 @kernel
@@ -109,7 +122,7 @@ def _add_doses(
                 left, left_at = (1 - _LINGERING_Q) ** min(stop - look, 64), look
             for life in range(len(half_lives)):
                 faded = stride / (1 + age / half_lives[life])
-                for kind in range(len(weights) if weights[1, post] else 1):
+                for kind in range(len(weights) if weights[2, post] else 2):
                     dose = faded * weights[kind, post]
                     doses[row, int(look == stop), kind, 0, life] += dose
                     doses[row, 0, kind, 1, life] += dose * (1 - left)

@@ -9,7 +9,7 @@ UNDETERMINED = "undetermined"
 _HALF_VISIBLE = 20  # observed followees; in planted worlds about 10 show half the contagion
 # A social share this small may be taken for outside influence altogether, so none can be ruled out.
 _LEAST_NOTICED = 0.1
-_SURELY_SOME = 0.01  # a social share whose interval starts above this shows contagion
+SURELY_SOME = 0.01  # a social share whose interval starts above this shows contagion
 
 
 class Verdict(NamedTuple):
@@ -74,13 +74,13 @@ def unconverged(rhat: float, ess: float) -> Verdict:
 
 def _how_much(shares: Estimate, seen: float) -> str:
     mean, low, high = (100 * values[SOCIAL] for values in shares)
-    if low <= 100 * _SURELY_SOME and not seen:
+    if low <= 100 * SURELY_SOME and not seen:
         return (
             "There is no clear sign of contagion: followees' posts explain at most"
             f" {high:.0f}% of adoptions."
         )
     amount = f"about {mean:.0f}% of adoptions ({low:.0f} to {high:.0f}%)"
-    reposts = f", and {seen:.0%} are seen to repost one" if seen >= _SURELY_SOME else ""
+    reposts = f", and {seen:.0%} are seen to repost one" if seen >= SURELY_SOME else ""
     return f"There is contagion: followees' posts explain {amount}{reposts}."
 
 

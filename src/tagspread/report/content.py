@@ -11,6 +11,7 @@ from typing import Any
 from tagspread.report.cascade_layout import Row, lay_out
 from tagspread.settings.section import topic_label
 from tagspread.simulation.tables import WHOLE_STUDY
+from tagspread.terms import GOOD_RHAT
 from tagspread.warehouse.database import Database
 
 # A timeline has at most this many bars, so that each is a few pixels wide on a phone. A bar covers
@@ -23,8 +24,6 @@ DRIVERS = 8
 ROUTE_USERS = 20
 # Five groups make ten pairs, where ten groups would make forty-five.
 CONTRASTED_GROUPS = 5
-# Above this, a fit of groups has not converged, as the column `group_shares.rhat` says.
-MOST_RHAT = 1.05
 # With fewer egos, a point of the exposure curve is mostly noise, as its far end always is.
 EXPOSURE_FEWEST_EGOS = 20
 EXPOSURE_MOST_FOLLOWEES = 25
@@ -51,8 +50,8 @@ QUERIES: dict[str, dict[str, object]] = {
     "outside_rate": {},
     "fading": {},
     "reinforcement": {},
-    "groups": {"most_rhat": MOST_RHAT},
-    "group_contrasts": {"most": CONTRASTED_GROUPS, "most_rhat": MOST_RHAT},
+    "groups": {"most_rhat": GOOD_RHAT},
+    "group_contrasts": {"most": CONTRASTED_GROUPS, "most_rhat": GOOD_RHAT},
     "drivers": {"most": DRIVERS},
     "route": {},
     "route_edges": {},

@@ -19,10 +19,10 @@ class PosteriorSettings(Section):
         description="The fewest draws from each topic's posterior, over all chains.",
     )
     max_draws: int = Field(
-        50_000,
+        200_000,
         ge=200,
         le=10_000_000,
-        description="The most draws for a topic of up to 300 adopters; larger ones get fewer."
+        description="The most draws for a topic of up to 50 adopters; larger ones get fewer."
         " A fit that has not converged by then is `undetermined`.",
     )
     mixed_width: float = Field(

@@ -1,0 +1,175 @@
+"""The likelihood and the prior of the responses, from the table of each type's chances."""
+
+import math
+
+import numpy as np
+
+from tagspread.compiled import lean_part
+from tagspread.posterior.evidence import Evidence
+from tagspread.posterior.likelihood import Singles
+from tagspread.posterior.prior import Prior
+from tagspread.posterior.responses import TYPES, Floats
+from tagspread.posterior.sampler.state import (
+    ABSENT,
+    CENTRE,
+    FORM,
+    HALF_LIFE,
+    IMMUNE,
+    ODDS,
+    REPOSTED,
+    TILT,
+    TINY,
+    TWIN,
+    Work,
+    places_of,
+)
+from tagspread.terms import COMPLEX, SIMPLE, SPONTANEOUS
+
+
+@lean_part
+def prior_of(parameters: Floats, prior: Prior) -> float:
+    """The prior of the half-life, the forms and the kinds that are present. Others are uniform."""
+    life = int(parameters[HALF_LIFE])
+    product = prior.half_life_chances[life]
+    for kind in range(TWIN):
+        product *= prior.form_chances[life, kind, int(parameters[FORM + kind])]
+    for kind, chance in enumerate(prior.presence_chances[life]):
+        product *= 1 - chance if parameters[ODDS + kind] == ABSENT else chance
+    return float(product)
+
+
+@lean_part
+def set_shares(shares: Floats, parameters: Floats, group_weight: Floats) -> None:
+    """Each kind's share of each group, and in the last row its mean over the adoptions."""
+    mean = shares[-1]
+    for kind in range(IMMUNE + 1):
+        mean[kind] = 0.0 if parameters[ODDS + kind] == ABSENT else math.exp(parameters[ODDS + kind])
+    for group in range(len(group_weight)):
+        total = shares[group, IMMUNE] = mean[IMMUNE]
+        for kind in range(IMMUNE):
+            tilt = parameters[TILT + IMMUNE * group + kind]
+            shares[group, kind] = mean[kind] * math.exp(tilt) if tilt else mean[kind]
+            total += shares[group, kind]
+        for kind in range(IMMUNE + 1):
+            shares[group, kind] /= total
+    for kind in range(IMMUNE + 1):
+        mean[kind] = 0
+        for group, weight in enumerate(group_weight):
+            mean[kind] += weight * shares[group, kind]
+
+
+@lean_part
+def reach_of(reach: Singles, parameters: Floats, kind: int) -> float:
+    """Roughly how many would adopt if all egos were of this kind. It rises with the centre."""
+    reaches, knot = reach[places_of(parameters, kind)], int(parameters[CENTRE + kind])
+    low, high = float(reaches[knot]), float(reaches[knot + 1])
+    return float(low + (high - low) * (parameters[CENTRE + kind] - knot))
+
+
+@lean_part
+def remix(
+    mixed: Singles, likelihood: Singles, weights: Singles, new: Floats, old: Floats, kind: int
+) -> int:
+    """The row of `mixed` that has one kind's chances under the new parameters."""
+    is_stale = old[ODDS + kind] == ABSENT
+    for place in range(kind, ODDS, IMMUNE):
+        is_stale |= new[place] != old[place]
+    if not is_stale or new[ODDS + kind] == ABSENT:
+        return kind
+    mix(mixed[IMMUNE + kind], likelihood, weights, new, kind)
+    return IMMUNE + kind
+
+
+@lean_part
+def mix(
+    total: Singles, likelihood: Singles, weights: Singles, parameters: Floats, kind: int
+) -> None:
+    """Average every row's chance over the types of one kind of ego."""
+    life, q, form, spread = places_of(parameters, kind)
+    knot, table = int(parameters[CENTRE + kind]), likelihood[life, q, form]
+    low, high = weights[form, knot, spread], weights[form, knot + 1, spread]
+    part = np.float32(parameters[CENTRE + kind] - knot)
+    for row in range(len(total)):
+        total[row] = 0
+    for first in range(0, TYPES, 4):  # four types at once take half the time
+        a = low[first] + part * (high[first] - low[first])
+        b = low[first + 1] + part * (high[first + 1] - low[first + 1])
+        c = low[first + 2] + part * (high[first + 2] - low[first + 2])
+        d = low[first + 3] + part * (high[first + 3] - low[first + 3])
+        if a + b + c + d > 0:
+            w, x, y, z = table[first], table[first + 1], table[first + 2], table[first + 3]
+            for row in range(len(total)):
+                total[row] += a * w[row] + b * x[row] + c * y[row] + d * z[row]
+
+
+@lean_part
+def set_odds(evidence: Evidence, prior: Prior, parameters: Floats, work: Work) -> None:
+    """Each response's chance of tagging the adopting post, over that of no post being tagged."""
+    mixed, shares, odds = work.mixed, work.shares[0], work.odds
+    for adoption, group in enumerate(evidence.group):
+        row, unshown = mixed.shape[1] - 2 * len(odds) + adoption, shares[group, IMMUNE]
+        for kind in range(IMMUNE):
+            unshown += shares[group, kind] * mixed[kind, row]
+        odds[adoption, SIMPLE], odds[adoption, COMPLEX] = TINY * evidence.is_seen[adoption], 0.0
+        for kind in range(IMMUNE):
+            chance = shares[group, kind] * mixed[kind, row + len(odds)] / unshown
+            if kind == TWIN:
+                odds[adoption, SPONTANEOUS] = 0.0 if evidence.is_seen[adoption] else chance
+            else:
+                mechanism = SIMPLE if parameters[FORM + kind] < prior.simple_forms else COMPLEX
+                odds[adoption, mechanism] += chance * (1 - parameters[REPOSTED])
+
+
+@lean_part
+def log_likelihood(
+    evidence: Evidence, work: Work, reposted: float, rows: tuple[int, int, int], version: int
+) -> float:
+    """The log chance of every ego's posts, but for the term of minus the outside rates' sum.
+
+    `version` is 0 for the present shares and outside hazards, and 1 for the proposed.
+    """
+    mixed, shares, spare = work.mixed, work.shares[version], work.mixed[-1]
+    adopters = len(evidence.group)
+    holdouts, total = len(spare) - 2 * adopters, 0.0
+    for block, weight in enumerate(evidence.block_weight):
+        start, end = evidence.block_offsets[block], evidence.block_offsets[block + 1]
+        own = shares[evidence.block_group[block]]
+        a, b, c, d = (
+            np.float32(own[0]),
+            np.float32(own[1]),
+            np.float32(own[TWIN]),
+            np.float32(own[IMMUNE]),
+        )
+        x, y, z = mixed[rows[0], start:], mixed[rows[1], start:], mixed[rows[TWIN], start:]
+        for row in range(end - start):
+            spare[row] = a * x[row] + b * y[row] + c * z[row] + d
+        if start >= holdouts:
+            x, y, z = x[adopters:], y[adopters:], z[adopters:]
+            hazard = work.hazard[version, start - holdouts :]
+            is_seen = evidence.is_seen[start - holdouts :]
+            for row in range(end - start):
+                social = a * x[row] + b * y[row]
+                outside = c * z[row] + np.float32(max(hazard[row], 0.0)) * spare[row]
+                own_words = np.float32(1 - reposted) * social + outside
+                spare[row] = np.float32(TINY) + (
+                    np.float32(reposted) * social if is_seen[row] else own_words
+                )
+        total += weight * _sum_of_logs(spare[: end - start])
+    return total
+
+
+@lean_part
+def _sum_of_logs(terms: Singles) -> float:
+    """Add the terms' binary exponents and multiply their mantissas, so that one logarithm will do.
+
+    A mantissa is under 2, so a thousand of them cannot overflow.
+    """
+    total = 0.0
+    for start in range(0, len(terms), 1000):
+        part, exponent, product = terms[start : start + 1000], 0, 1.0
+        for row in range(len(part)):
+            bits = np.float32(part[row]).view(np.int32)
+            exponent += (bits >> 23) - 127
+            product *= np.int32(bits & 0x007FFFFF | 0x3F800000).view(np.float32)
+        total += math.log(product) + exponent * math.log(2)
+    return total
