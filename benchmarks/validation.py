@@ -13,7 +13,12 @@ from benchmarks.planted import accuracy, confounders, online, shares
 from benchmarks.planted.worlds import block_setting, study_setting
 from tagspread.randomness import named_rng
 
-PARTS = ("online", "further", "accuracy", "shares", "timelines", "confounders", "coverage")
+ONLINE = {
+    "online": online.WORLDS,
+    "further": online.FURTHER_WORLDS,
+    "held_out": online.HELD_OUT_WORLDS,
+}
+PARTS = (*ONLINE, "accuracy", "shares", "timelines", "confounders", "coverage")
 
 
 def main() -> None:
@@ -36,9 +41,8 @@ def main() -> None:
         rng = named_rng(options.seed, part)
         print(f"\n## {part}", flush=True)
         match part:
-            case "online" | "further":
-                worlds = online.WORLDS if part == "online" else online.FURTHER_WORLDS
-                online.report(worlds, options.repeats, rng)
+            case _ if part in ONLINE:
+                online.report(ONLINE[part], options.repeats, rng)
             case "accuracy":
                 accuracy.report(options.graph, options.repeats, rng)
             case "shares":

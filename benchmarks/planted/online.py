@@ -90,7 +90,7 @@ WORLDS = {
     ),
 }
 
-# These were written once the model was finished, and played no part in its design.
+# The model has no form for these, but its priors were chosen in view of them.
 FURTHER_WORLDS = {
     "simple, a few authors convince most": Rule(SIMPLE, lambda r: 0.3 * r.fame**6),
     "simple, readers tire of it": Rule(SIMPLE, lambda r: 0.08 / r.sources**0.7),
@@ -107,6 +107,35 @@ FURTHER_WORLDS = {
     ),
     "none, a weekly ritual that catches on": Rule(
         SPONTANEOUS, outside=lambda day, niche, rng: (day % 7 < 1) * 0.004 * (3 + day)
+    ),
+}
+
+# These play no part in the model's design. Whoever changes the model in view of one should move it
+# to the worlds above, and write another.
+HELD_OUT_WORLDS = {
+    "simple, some readers see only the top of the feed": Rule(
+        SIMPLE, lambda r: 0.06 * (r.taste < 0.5 or r.depth < 5)
+    ),
+    "simple, only like-minded authors convince": Rule(
+        SIMPLE, lambda r: 0.12 * (abs(r.taste - r.fame) < 0.2)
+    ),
+    "complex, each needs two to five sources": Rule(
+        COMPLEX, lambda r: r.sources >= 2 + int(4 * r.taste)
+    ),
+    "complex, an S-shaped response to sources": Rule(
+        COMPLEX, lambda r: r.is_new * 0.5 / (1 + np.exp(5 - 1.5 * r.sources))
+    ),
+    "none, a wave rolls from niche to niche": Rule(
+        SPONTANEOUS,
+        outside=lambda day, niche, rng: 0.1 * np.exp(-((day - 20 * niche / niche.max()) ** 2)),
+        inside_niche=0.8,
+    ),
+    "none, fading news that niches heed unequally, and new follows": Rule(
+        SPONTANEOUS,
+        outside=lambda day, niche, rng: (
+            0.05 * np.exp(-abs(day) / 2) * _by_niche(niche, lambda n: rng.gamma(1, 1, n))
+        ),
+        follows_after=3,
     ),
 }
 
