@@ -11,6 +11,7 @@ import numba
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _LEAN = {"_nrt": False, "fastmath": {"reassoc", "contract", "arcp"}}
+_njit: Callable[..., Any] = partial(numba.njit, error_model="numpy")
 
 
 def kernel(function: Function) -> Function:
@@ -42,12 +43,11 @@ def lean_whole(function: Function) -> Function:
 
 def lean_part(function: Function) -> Function:
     """A part of a lean kernel. Python cannot call it, which makes it far quicker to compile."""
-    wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(function, error_model="numpy", **_LEAN, **wrappers))
+    return cast(Function, _njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_LEAN)(function))
 
 
 def _compiled(function: Function, **options: object) -> Function:
-    compiler = partial(numba.njit, nogil=True, error_model="numpy", **options)
+    compiler = partial(_njit, nogil=True, **options)
     try:
         return cast(Function, compiler(cache=True)(function))
     except RuntimeError:  # numba has found no folder that it may write to

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import duckdb
 
@@ -56,20 +56,13 @@ class Study(reading.Study):
         """
         import networkx as nx
 
+        from tagspread.export.cascades import cascade_graph
+
         with self._database() as db:
-            found = self._find(db, topic)
             db.view("export/handles", "labels")
-            db.make("ranking/cascade_users", first=found, last=found)
-            users = db.fetch("export/cascade_nodes").to_pylist()
-            edges = db.fetch("ranking/parent_chances").to_pylist()
-        graph: nx.DiGraph[str] = nx.DiGraph(topic=found)
-        ids = {user.pop("turn"): user.pop("user_id") for user in users}
-        for user_id, user in zip(ids.values(), users, strict=True):
-            known = {name: value for name, value in user.items() if value is not None}
-            graph.add_node(user_id, **known)
-        for edge in edges:
-            graph.add_edge(ids[edge["parent"]], ids[edge["child"]], probability=edge["chance"])
-        return graph
+            graph = cascade_graph(db, self._find(db, topic))
+        ids = {turn: user.pop("user_id") for turn, user in graph.nodes.items()}
+        return cast("nx.DiGraph[str]", nx.relabel_nodes(graph, ids))
 
     def check(self, topic: str) -> Checked:
         """Test a topic's answer as a referee would, and write a page and tables under `checks/`."""

@@ -31,31 +31,40 @@ def write_cascades(db: Database, topics: Sequence[str], path: Path, *, named: bo
     nx.write_gexf(graph, path)
 
 
-def _add_cascade(db: Database, graph: "nx.DiGraph[int]", topic: str) -> None:
+def cascade_graph(db: Database, topic: str) -> "nx.DiGraph[int]":
+    """A topic's users, numbered in order of adoption, and the probability of each possible source.
+
+    `db` needs the view `labels`.
+    """
     db.make("ranking/cascade_users", first=topic, last=topic)
-    users = db.fetch("export/cascade_nodes").to_pylist()
-    if not users:
+    graph: nx.DiGraph[int] = nx.DiGraph(topic=topic)
+    for user in db.fetch("export/cascade_nodes").to_pylist():
+        known = {name: value for name, value in user.items() if value is not None}
+        graph.add_node(known.pop("turn"), **known)
+    for edge in db.fetch("ranking/parent_chances").to_pylist():
+        graph.add_edge(edge["parent"], edge["child"], probability=edge["chance"])
+    return graph
+
+
+def _add_cascade(db: Database, graph: "nx.DiGraph[int]", topic: str) -> None:
+    cascade, first = cascade_graph(db, topic), len(graph)
+    if not cascade:
         raise InputError(
             f"{topic_label(topic)} may name someone, so it has a pseudonym. Add --keep-topic to"
             " export its cascade under this name."
         )
-    first = len(graph)
-    graph.add_nodes_from((first + user.pop("turn"), _attributes(user)) for user in users)
-    edges = db.fetch("ranking/parent_chances").to_pydict()
+    graph.add_nodes_from((first + turn, _attributes(user)) for turn, user in cascade.nodes.items())
     graph.add_weighted_edges_from(
-        (first + parent, first + child, chance)
-        for parent, child, chance in zip(
-            edges["parent"], edges["child"], edges["chance"], strict=True
-        )
+        (first + parent, first + child, edge["probability"])
+        for (parent, child), edge in cascade.edges.items()
     )
 
 
 def _attributes(user: dict[str, Any]) -> dict[str, Any]:
     """A node's attributes. Gephi's tables go on to spreadsheets, so no text may be a formula."""
-    colour = MECHANISM_COLOURS[user["mechanism"] or "undetermined"]
-    known = {
+    colour = MECHANISM_COLOURS[user.get("mechanism", "undetermined")]
+    cells = {
         name: as_cell(NOT_IN_XML.sub("\ufffd", value)) if isinstance(value, str) else value
         for name, value in user.items()
-        if value is not None
     }
-    return {**known, "viz": {"color": dict(zip("rgb", bytes.fromhex(colour[1:]), strict=True))}}
+    return {**cells, "viz": {"color": dict(zip("rgb", bytes.fromhex(colour[1:]), strict=True))}}

@@ -83,7 +83,7 @@ def sample_posterior(
     `is_decided` is given the draws of the shares and their effective number, and can ask for more.
     """
     starts = [_start(evidence, prior, kind, rng) for kind in _STARTS]
-    states, tally = [state for state, _ in starts], sum(part for _, part in starts)
+    states, tally = [state for state, _ in starts], np.sum([part for _, part in starts], axis=0)
     rounds: list[list[Draws]] = []
     sweeps, spent = budget.fewest // len(states), 0
     while True:

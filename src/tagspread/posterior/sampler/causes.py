@@ -190,7 +190,11 @@ def offer_cause(
     )
     if not first <= pair < end or (wakes and work.weight[causes.cause[pair]] > 0):
         return 0, 0.0, -np.inf
-    cause, dose, hazard = np.int64(causes.cause[pair]), causes.dose[pair], work.hazard[0, adoption]
+    cause, dose, hazard = (
+        int(np.int64(causes.cause[pair])),
+        causes.dose[pair],
+        work.hazard[0, adoption],
+    )
     rate = IDLE + most * rng.random() if wakes else work.weight[cause]
     # The most that is on offer, and the adoption's outside hazard, while the cause is idle and not.
     most, hazard = (most, hazard + rate * dose) if wakes else (most + rate, hazard)

@@ -166,7 +166,7 @@ def _sum_of_logs(terms: Singles) -> float:
     """
     total = 0.0
     for start in range(0, len(terms), 1000):
-        part, exponent, product = terms[start : start + 1000], 0, 1.0
+        part, exponent, product = terms[start : start + 1000], np.int64(0), np.float64(1)
         for row in range(len(part)):
             bits = np.float32(part[row]).view(np.int32)
             exponent += (bits >> 23) - 127
