@@ -52,7 +52,8 @@ def with_few_causes(seen: Replay) -> Replay:
     kept = np.isin(doses.family, _FAMILIES)
     pairs = kept[doses.cause]
     cause, family = (kept.cumsum() - 1)[doses.cause[pairs]], doses.family[kept] - _FAMILIES[0]
-    few = Doses(doses.adoption[pairs], cause, doses.dose[pairs], family, doses.reach[kept])
+    reach, scale = doses.reach[kept], doses.scale[list(_FAMILIES)]
+    few = Doses(doses.adoption[pairs], cause, doses.dose[pairs], family, reach, scale)
     return seen._replace(doses=few)
 
 
@@ -93,12 +94,12 @@ def plain_model(
     numpyro.factor("holdouts", jnp.log(untagged[:holdouts]).sum())
 
     # A rate's gamma prior times its factor exp(-rate) is a constant times a gamma of rate
-    # 1 + 1 / largest_cause. Its tiny shape is written by way of a uniform, or NUTS could not move.
+    # 1 + 1 / scale. Its tiny shape is written by way of a uniform, or NUTS could not move.
     law = dist.Gamma(prior.concentration_shape, prior.concentration_rate)
     concentration = numpyro.sample("concentration", law.expand([len(_FAMILIES)]))
-    numpyro.factor("untagged posts", -concentration.sum() * np.log1p(prior.largest_cause))
+    numpyro.factor("untagged posts", -concentration @ np.log1p(doses.scale))
     shape = concentration[doses.family] * doses.reach
-    size = numpyro.sample("size", dist.Gamma(shape + 1, 1 + 1 / prior.largest_cause))
+    size = numpyro.sample("size", dist.Gamma(shape + 1, 1 + 1 / doses.scale[doses.family]))
     idleness = numpyro.sample("idleness", dist.Exponential(1).expand(shape.shape))
     rate = size * jnp.exp(-idleness / (shape + 1e-12))
     hazard = jnp.zeros(adopters).at[doses.adoption].add(rate[doses.cause] * doses.dose)

@@ -89,17 +89,18 @@ def prior_topics(world: World, prior: Prior, rng: np.random.Generator) -> Iterat
     # The prior measures a crowd family's rate against its whole dose, which is not known until the
     # topic has spread. The seeds bring about half of it, and the prior is all but free of scale.
     units = 1 / (2 * seeded.sum(axis=1))
-    fixed = [(doses / doses.sum(axis=1, keepdims=True).clip(1), reach) for doses, reach in fixed]
+    fixed = [f._replace(doses=f.doses / f.doses.sum(axis=1, keepdims=True).clip(1)) for f in fixed]
+    talk = [written.talk_family(unit * doses) for doses, unit in zip(seeded, units, strict=True)]
     while True:
         luck = rng.standard_exponential((len(fixed) + len(seeded), len(stage.time)))
         struck = np.zeros(len(stage.time), np.bool_)
-        for (doses, reach), needed in zip(fixed, luck, strict=False):
-            struck |= _draw_rates(stage, doses, reach, needed, prior, rng)[1]
+        for family, needed in zip(fixed, luck, strict=False):
+            struck |= _draw_rates(stage, family, needed, prior, rng)[1]
         if len(np.unique(stage.author[struck])) > MOST_ADOPTERS:
             continue
         rates = units * [
-            _draw_rates(stage, unit * doses[None], np.ones(1), needed, prior, rng)[0].item()
-            for doses, unit, needed in zip(seeded, units, luck[len(fixed) :], strict=True)
+            _draw_rates(stage, family, needed, prior, rng)[0].item()
+            for family, needed in zip(talk, luck[len(fixed) :], strict=True)
         ]
         spread = _Spread(world, prior, draw_parameters(prior, len(stage.labels), rng), rng)
         if spread.run(struck, rates, luck[len(fixed) :]):
@@ -114,12 +115,7 @@ def _crowd_doses(stage: Stage, time: int, account: int) -> np.ndarray:
 
 
 def _draw_rates(
-    stage: Stage,
-    doses: np.ndarray,
-    reach: np.ndarray,
-    needed: np.ndarray,
-    prior: Prior,
-    rng: np.random.Generator,
+    stage: Stage, family: written.Family, needed: np.ndarray, prior: Prior, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """One family's rates, and the posts whose hazard from it exceeds what is `needed` for a tag.
 
@@ -128,9 +124,9 @@ def _draw_rates(
     """
     while True:
         concentration = rng.gamma(prior.concentration_shape, 1 / prior.concentration_rate)
-        rates = rng.gamma(concentration * reach, prior.largest_cause)
+        rates = rng.gamma(concentration * family.reach, family.scale)
         active = rates > 1e-9
-        struck = stage.in_span & (rates[active] @ doses[active] > needed)
+        struck = stage.in_span & (rates[active] @ family.doses[active] > needed)
         if len(np.unique(stage.author[struck])) <= MOST_ADOPTERS:
             return rates, struck
         needed[:] = rng.standard_exponential(len(needed))
@@ -252,7 +248,7 @@ class _Spread:
             time, account = self.talk[post]
             if crowd[account] == crowd[ego] and now - time <= WINDOW:
                 self.lingering[ego] += self.twin_weights[post] * written.fading(now - time, life)
-        dose = self.lingering[ego] * (written.LINGERING if form.lingers else 1)
+        dose = self.lingering[ego] * form.q
         self.lingering[ego] -= dose
         hazard = BETAS[self.type[ego]] * dose * written.twin_hearing(self.stage, form, ego)
         return self.rng.standard_exponential() < hazard

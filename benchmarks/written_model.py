@@ -26,8 +26,7 @@ from tagspread.terms import DAY, HOUR, MINUTE
 
 LENGTHS = [MINUTE, 5 * MINUTE, 20 * MINUTE, 90 * MINUTE, 6 * HOUR, *(DAY * 4**n for n in range(6))]
 CROWD_AGES = [minutes * MINUTE for minutes in (0, 3, 10, 30, 90, 300, 900, 2700)]
-LINGERING = 0.25  # the share of what is left of a lingering dose that acts on each post
-MILLISECOND = 1000
+MILLISECOND, LARGEST_CAUSE = 1000, 2000
 # For each choice of q, the share of egos at each of QS: all at one, or split between the two ends.
 _AT_ONE = np.eye(len(QS))
 Q_CHANCES = np.vstack([_AT_ONE, *(s * _AT_ONE[0] + (1 - s) * _AT_ONE[-1] for s in SLOW_SHARES)])
@@ -52,6 +51,7 @@ class Family(NamedTuple):
 
     doses: np.ndarray  # (causes, posts)
     reach: np.ndarray  # (causes,)
+    scale: float
 
 
 @dataclass(frozen=True)
@@ -181,18 +181,23 @@ def fixed_families(stage: Stage, crowds: Partition) -> list[Family]:
     spells = [
         time // length for length in LENGTHS if 4 * len(sizes) * span / posts <= length < span
     ]
-    families = []
+    families, scale = [], min(LARGEST_CAUSE, max(LARGEST_CAUSE, len(stage.own)) / len(sizes))
     for spell in [*spells, 0 * time]:
         cell = spell * len(sizes) + crowd
         doses = (cell == np.unique(cell[stage.in_span])[:, None]) & stage.in_span
-        families.append(Family(doses, doses.sum(axis=1) / posts))
+        families.append(Family(doses, doses.sum(axis=1) / posts, scale))
     wanted = min(span, (0.5 if len(sizes) == 1 else 2) * len(stage.own) * span / posts)
     spacing = max([LENGTHS[0], *(length for length in LENGTHS if length <= wanted)])
     moments = spacing * np.arange(stage.start // spacing, stage.end // spacing + 1)[:, None]
     shows = (stage.waiting_since < moments) & (moments <= time) & (time <= stage.end)
     doses = np.concatenate([shows & (crowd == each) for each in range(len(sizes))])
     reach = np.repeat(sizes / len(stage.own) / (span / spacing + 1), len(moments))
-    return [*families, Family(doses, reach)]
+    return [*families, Family(doses, reach, scale)]
+
+
+def talk_family(doses: np.ndarray) -> Family:
+    """A family of talk has one cause, which acts on all the crowds."""
+    return Family(doses[None], np.ones(1), LARGEST_CAUSE)
 
 
 def crowd_doses(stage: Stage, crowds: Partition, time: int, account: int) -> np.ndarray:

@@ -161,20 +161,19 @@ def twin(history, ego, crowds):
             dose = written.fading(later[0][0] - time, HALF_LIVES)
             dose *= written.twin_weight(form, talk[: post + 1], stage.start, crowds.sizes[crowd])
             dose *= written.twin_hearing(stage, form, ego)
-            share = written.LINGERING if form.lingers else 1
             for passed, (_, adopts) in enumerate(later):
-                doses[int(adopts), :, number] += dose * share * (1 - share) ** passed
+                doses[int(adopts), :, number] += dose * form.q * (1 - form.q) ** passed
     untagged, last = np.exp(-doses[..., None] * BETAS)
     return untagged * last, untagged * (1 - last)
 
 
 def outside(history):
-    """For each adoption and family, each cause's share of the dose at risk, and its reach."""
+    """For each adoption and family, each cause's share of the dose at risk, reach and scale."""
     stage, families = history.stage, []
     for crowds in stage.partitions:
         families += written.fixed_families(stage, crowds)
         heard = sum(written.crowd_doses(stage, crowds, *each) for each in history.talk)
-        families += [written.Family(doses[None], np.ones(1)) for doses in heard]
+        families += map(written.talk_family, heard)
     exposure = np.array(list(map(history.is_at_risk, stage.author, stage.time)), float)
     adopting = [
         np.flatnonzero((stage.author == each.ego) & (stage.time == each.time))[0]
@@ -183,8 +182,8 @@ def outside(history):
     exposure[adopting] = 0.5
     return {
         (adoption, number): sorted(
-            (dose[post] / (dose @ exposure), reach)
-            for dose, reach in zip(*family, strict=True)
+            (dose[post] / (dose @ exposure), reach, family.scale)
+            for dose, reach in zip(family.doses, family.reach, strict=True)
             if dose[post]
         )
         for adoption, post in enumerate(adopting)

@@ -89,7 +89,10 @@ def test_outside_doses_equal_sums_over_all_the_posts_at_risk(history):
     assert set(doses.family[doses.cause]) == {key[1] for key in expected if expected[key]}
     for (adoption, family), causes in expected.items():
         pairs = (doses.adoption == adoption) & (doses.family[doses.cause] == family)
-        found = sorted(zip(doses.dose[pairs], doses.reach[doses.cause[pairs]], strict=True))
+        found = sorted(
+            (dose, doses.reach[cause], doses.scale[family])
+            for dose, cause in zip(doses.dose[pairs], doses.cause[pairs], strict=True)
+        )
         assert_allclose(found, causes, rtol=1e-9, err_msg=f"family {family}")
 
 
@@ -102,6 +105,7 @@ def test_shared_and_lone_causes_together_give_each_adoption_its_whole_dose(histo
     np.add.at(
         expected, (doses.adoption, doses.family[doses.cause]), doses.dose * doses.reach[doses.cause]
     )
+    expected /= 1 + 1 / doses.scale
     by_adoption = np.repeat(np.arange(count), np.diff(causes.offsets)), causes.cause, causes.dose
     cause = np.repeat(np.arange(len(causes.reach)), np.diff(causes.cause_offsets))
     for adoption, shared, dose in (by_adoption, (causes.adoption, cause, causes.cause_dose)):

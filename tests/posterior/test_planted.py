@@ -51,10 +51,12 @@ def test_pure_contagion_is_found_with_its_q(network, mechanism, q):
     assert only_row(tables["shuffle_tests"])["p_value"] < 0.05
 
 
-def test_adopting_at_the_first_stimulus_is_not_called_complex(network):
-    row = only_row(fit(network, alike(network, False, beta=1.0))["topics"])
+def test_adopting_at_the_first_stimulus_is_simple_contagion(network):
+    tables = fit(network, alike(network, False, beta=1.0))
+    row = only_row(tables["topics"])
     assert row["verdict"] != "complex"
-    assert row["social"] > 0.9
+    assert row["simple"] > 0.9
+    assert np.mean(tables["classifications"]["p_simple"]) == pytest.approx(row["simple"])
 
 
 def test_contagion_in_a_small_dense_graph_is_not_taken_for_talk_in_the_crowd():
@@ -100,6 +102,13 @@ def test_follows_made_after_adopting_are_no_contagion_where_their_times_are_know
         for each in (follows, follows.drop_columns("followed_at"))
     )
     assert timed < 0.2 < 0.5 < untimed
+
+
+def test_news_that_egos_show_a_post_or_two_late_is_no_contagion_within_niches():
+    rule = WORLDS["none, news reaches each niche on its own day"]
+    for seed in range(3):
+        tables = plant_online(rule, 1200, np.random.default_rng(seed)).tables()
+        assert only_row(posterior_of(*tables, SHORT)["topics"])["social"] < 0.04
 
 
 def test_a_topic_fitted_in_parts_gives_every_adopter_nearly_the_same_answer(network, monkeypatch):

@@ -57,10 +57,18 @@ def estimate_shares(
 
 
 def either_contagion(shares: Estimate) -> Estimate:
-    """The shares, with intervals that allow all complex contagion to be simple instead."""
+    """The shares with all contagion taken to be simple, in intervals that allow it not to be."""
     low, high = shares.low.copy(), shares.high.copy()
     low[COMPLEX], high[SIMPLE] = 0, max(high[SIMPLE], high[SOCIAL])
-    return Estimate(shares.mean, low, high)
+    return Estimate(as_simple(shares.mean), low, high)
+
+
+def as_simple(amounts: Floats) -> Floats:
+    """Amounts whose last axis has the mechanisms, with complex contagion added to simple."""
+    moved = amounts.copy()
+    moved[..., SIMPLE] += moved[..., COMPLEX]
+    moved[..., COMPLEX] *= 0
+    return moved
 
 
 def share_columns(shares: Estimate) -> dict[str, Floats]:

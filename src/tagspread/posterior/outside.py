@@ -35,14 +35,16 @@ _NEWS_SPACING = 0.5, 2.0
 # used if it is under this share of the mean wait: slower talk is left to the twin.
 _CROWD_AGES = np.array([0, 3, 10, 30, 90, 300, 900, 2700]) * MINUTE // TICK
 _CROWD_HALF_LIVES, _QUICK_TALK = 3, 0.2
+_LARGEST_CAUSE = 2000  # adoptions
 
 
 class Causes(NamedTuple):
     """The outside causes that could explain the adoptions.
 
     A rate is measured in the adoptions that it is expected to bring, so a dose is the adopting
-    post's share of that of all posts at risk. Causes that could explain several adoptions are
-    listed twice: adoption by adoption, and cause by cause.
+    post's share of that of all posts at risk. Here the rates are also multiplied by 1 + 1 / scale,
+    and the doses divided by it, so that each rate's conditional law is a standard gamma. Causes
+    that could explain several adoptions are listed twice: by adoption, and by cause.
     """
 
     offsets: NDArray[np.uint32]  # (adoptions + 1,)
@@ -54,16 +56,18 @@ class Causes(NamedTuple):
     family: NDArray[np.uint32]  # (causes,)
     reach: NDArray[np.float32]  # (causes,): the cause's share of its family's prior
     lone: NDArray[np.float32]  # (adoptions, families): reach times dose of all other causes
+    scale: Floats  # (families,)
 
 
 class Doses(NamedTuple):
-    """Each pair of an adoption and a cause that could explain it, and then each cause."""
+    """Each pair of an adoption and a cause that could explain it, each cause, and each family."""
 
     adoption: NDArray[Any]
     cause: NDArray[Any]
     dose: NDArray[Any]
     family: NDArray[Any]
     reach: NDArray[Any]
+    scale: Floats
 
 
 class _Family(NamedTuple):
@@ -72,6 +76,7 @@ class _Family(NamedTuple):
     dose: NDArray[Any]
     passed: NDArray[Any]  # for each cause, the dose of the untagged posts at risk
     reach: NDArray[Any]
+    scale: float
 
 
 class RiskSet:
@@ -130,15 +135,26 @@ def outside_doses(
     return _joined(families)
 
 
+def _scale(partition: Partition) -> float:
+    """About the most adoptions that a cause brings if it acts on one crowd.
+
+    With one scale for all, the many small causes that move many small crowds would be so unlikely
+    that contagion within those crowds would be taken to explain them.
+    """
+    crowds = len(partition.sizes)
+    return float(np.clip(partition.sizes.mean(), _LARGEST_CAUSE / crowds, _LARGEST_CAUSE))
+
+
 def _spells(risk: RiskSet, adoptions: _Adoptions, posts: int) -> Iterator[_Family]:
     span, count = risk.end - risk.start, len(adoptions.crowd)
+    scale = _scale(risk.partition)
     shortest = _FEWEST_POSTS * len(risk.partition.sizes) * span / posts
     for length in [*_LENGTHS[(shortest <= _LENGTHS) & (span > _LENGTHS)], None]:
         opens = adoptions.posted // length * length if length else np.full(count, risk.start)
         _, first, cause = np.unique(keyed(adoptions.crowd, opens), True, True)
         edges = opens[first] + np.array([[0], [length or span]])
         [passed], [made] = risk.posts(adoptions.crowd[first], edges)
-        yield _Family(np.arange(count), cause, np.ones(count), passed, made / posts)
+        yield _Family(np.arange(count), cause, np.ones(count), passed, made / posts, scale)
 
 
 def _news(risk: RiskSet, adoptions: _Adoptions, wait: float) -> _Family:
@@ -151,9 +167,8 @@ def _news(risk: RiskSet, adoptions: _Adoptions, wait: float) -> _Family:
     crowd, tick = adoptions.crowd[adoption], moment * spacing - 1
     _, first, cause = np.unique(keyed(crowd, tick), True, True)
     reach = sizes[crowd[first]] / sizes.sum() / (span / spacing + 1)
-    return _Family(
-        adoption, cause, np.ones(len(cause)), risk.waits(crowd[first], tick[first]), reach
-    )
+    passed = risk.waits(crowd[first], tick[first])
+    return _Family(adoption, cause, np.ones(len(cause)), passed, reach, _scale(risk.partition))
 
 
 def _talk(risk: RiskSet, adoptions: _Adoptions, topic: Topic, wait: float) -> Iterator[_Family]:
@@ -170,18 +185,19 @@ def _talk(risk: RiskSet, adoptions: _Adoptions, topic: Topic, wait: float) -> It
     for dose, total in zip(doses, passed, strict=True):
         adoption = np.flatnonzero(dose)
         dose_per_head: Floats = (dose * per_head[adoptions.crowd])[adoption]
-        yield _Family(adoption, 0 * adoption, dose_per_head, np.array([total]), np.ones(1))
+        yield _Family(
+            adoption, 0 * adoption, dose_per_head, np.array([total]), np.ones(1), _LARGEST_CAUSE
+        )
 
 
 def _joined(families: list[_Family]) -> Doses:
-    adoption, cause, dose, passed, reach = map(np.concatenate, zip(*families, strict=True))
+    adoption, cause, dose, passed, reach, scale = map(np.hstack, zip(*families, strict=True))
     counts = [len(each.passed) for each in families]
     cause = cause + np.repeat(np.cumsum([0, *counts[:-1]]), [len(each.cause) for each in families])
     # An adopting post is at risk until its tag comes, which is halfway through it on average.
     at_risk = passed + np.bincount(cause, dose, len(passed)) / 2
-    return Doses(
-        adoption, cause, dose / at_risk[cause], np.repeat(range(len(counts)), counts), reach
-    )
+    family = np.repeat(range(len(counts)), counts)
+    return Doses(adoption, cause, dose / at_risk[cause], family, reach, scale)
 
 
 def causes_of(doses: Doses, place: NDArray[np.intp], adoptions: int, share: float) -> Causes:
@@ -190,9 +206,10 @@ def causes_of(doses: Doses, place: NDArray[np.intp], adoptions: int, share: floa
     Their egos are taken to have made this share of all posts.
     """
     kept = np.flatnonzero(place[doses.adoption] >= 0)
-    adoption, cause, dose = place[doses.adoption[kept]], doses.cause[kept], doses.dose[kept] / share
+    adoption, cause = place[doses.adoption[kept]], doses.cause[kept]
+    dose = doses.dose[kept] / share / (1 + 1 / doses.scale)[doses.family[cause]]
     is_shared = np.bincount(cause, minlength=len(doses.reach)) > 1
-    lone, alone = np.zeros((adoptions, doses.family[-1] + 1), np.float32), ~is_shared[cause]
+    lone, alone = np.zeros((adoptions, len(doses.scale)), np.float32), ~is_shared[cause]
     np.add.at(
         lone, (adoption[alone], doses.family[cause[alone]]), (dose * doses.reach[cause])[alone]
     )
@@ -209,4 +226,5 @@ def causes_of(doses: Doses, place: NDArray[np.intp], adoptions: int, share: floa
         family=doses.family[is_shared].astype(np.uint32),
         reach=doses.reach[is_shared].astype(np.float32),
         lone=lone,
+        scale=doses.scale,
     )

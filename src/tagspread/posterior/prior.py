@@ -44,8 +44,6 @@ class Prior(NamedTuple):
     # within any e-fold range of sizes. It is gamma with this shape and rate, so most are idle.
     concentration_shape: float
     concentration_rate: float
-    # The largest number of adoptions that one outside cause is expected to bring.
-    largest_cause: float
     # The share of transmissions that take the form of a repost is beta with this first shape and a
     # second of 1. Where reposts are marked, contagion is expected to leave many.
     repost_shape: float
@@ -67,7 +65,6 @@ def default_prior(marks_reposts: bool) -> Prior:
         tilt_spread=3.0,
         concentration_shape=0.1,
         concentration_rate=1.0,
-        largest_cause=2000.0,
         repost_shape=3.0 if marks_reposts else 0.05,
         simple_forms=len(SIMPLE_FORMS),
         forms=len(FORMS),

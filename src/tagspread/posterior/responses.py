@@ -54,7 +54,7 @@ class TwinForm(NamedTuple):
     # How the posts count: 0 all alike, 1 all by the lull before them, 2 only first uses, and 3 only
     # first uses, each more than the last.
     posts: int
-    lingers: bool  # whether a post acts on several of the ego's posts, and not just the next
+    q: float  # the share of what is left of a dose that acts on each of the ego's posts
     by_degree: bool  # whether egos with more followees hear more of the crowd
 
 
@@ -73,9 +73,10 @@ COMPLEX_FORMS = (
     Form("reinforcement by share, every post", 2.5, 2.5, True),
 )
 FORMS = SIMPLE_FORMS + COMPLEX_FORMS
-TWIN_FORMS = tuple(
-    TwinForm(*choices) for choices in product(range(4), (False, True), (False, True))
-)
+# These span the range of `QS`. Where the twin cannot match how long egos take to show a topic,
+# contagion is credited with adoptions only because it can.
+TWIN_QS = (1.0, 0.6, 0.25)
+TWIN_FORMS = tuple(TwinForm(*choices) for choices in product(range(4), TWIN_QS, (False, True)))
 
 # A population's weights on a form's types have a centre and a spread, each on a grid.
 CENTRES, SPREADS = 65, 12

@@ -15,14 +15,20 @@ from tagspread.posterior.audience import Audience, offsets_of, owners
 from tagspread.posterior.crowds import Integers, Partition
 from tagspread.posterior.feeds import Feeds, degrees_at
 from tagspread.posterior.likelihood import FLOOR, Singles
-from tagspread.posterior.responses import BETAS, HALF_LIVES, TWIN_FORMS, USUAL_DEGREE, Floats
+from tagspread.posterior.responses import (
+    BETAS,
+    HALF_LIVES,
+    TWIN_FORMS,
+    TWIN_QS,
+    USUAL_DEGREE,
+    Floats,
+)
 from tagspread.posterior.topic import Topic
 from tagspread.terms import HOUR
 
 _MOST_POSTS = 2000  # of one crowd; more are thinned, and weighted to stand for the rest
 _LONGEST_LULL = 6 * HOUR  # a longer one counts as no more than this
 _RISING_POWER = 1.5  # as in reinforcement by count
-_LINGERING_Q = 0.25  # a lingering dose acts on the ego's posts in the proportions that this q gives
 
 
 def fill_twin(
@@ -45,7 +51,7 @@ def fill_twin(
         talk = talk[topic.post_time[talk] >= topic.start]
         own_crowd = partition.crowd[egos]
         offsets = offsets_of(crowd[talk], len(partition.sizes))
-        doses = np.zeros((len(egos), 2, 4, 2, len(half_lives)))
+        doses = np.zeros((len(egos), 2, len(TWIN_QS), 4, len(half_lives)))
         _add_doses(
             doses,
             audience.post_time,
@@ -67,7 +73,7 @@ def fill_twin(
         seen = USUAL_DEGREE / partition.sizes[own_crowd]
         for number, form in enumerate(TWIN_FORMS):
             scale = seen * (degree / USUAL_DEGREE if form.by_degree else 1)
-            dose = doses[:, :, form.posts, int(form.lingers)] * scale[:, None, None]
+            dose = doses[:, :, TWIN_QS.index(form.q), form.posts] * scale[:, None, None]
             for life, part in enumerate(table[:, level, number]):
                 _respond(part, dose[:, 0, life].copy(), dose[:, 1, life].copy(), BETAS[0])
 
@@ -102,31 +108,39 @@ def _add_doses(
 ) -> None:
     """Sum the faded posts of each ego's crowd.
 
-    The axes of `doses` are the ego; their untagged posts or the adopting one; which posts
-    count; acting at once or lingering; and the half-life. `bounds` has where each ego's own posts
-    start and stop, and where their crowd's do.
+    The axes of `doses` are the ego; their untagged posts or the adopting one; q; which posts
+    count; and the half-life. `bounds` has where each ego's own posts start and stop, and where
+    their crowd's do.
     """
+    unread = np.zeros(doses.shape[3:])
     for row in range(len(doses)):
-        look, stop, first, end = bounds[0, row], bounds[1, row], bounds[2, row], bounds[3, row]
-        last, stride = stop + (row >= len(doses) - adopters), (end - first) // _MOST_POSTS + 1
-        left, left_at = 0.0, -1
-        for post in range(first, end, stride):
-            while look < last and own_time[look] <= talk_time[post]:
-                look += 1
-            if look >= last:
+        stop, post, end = bounds[1, row], bounds[2, row], bounds[3, row]
+        last, stride = stop + (row >= len(doses) - adopters), (end - post) // _MOST_POSTS + 1
+        for look in range(bounds[0, row], last):
+            if post >= end:
                 break
-            age = own_time[look] - talk_time[post]
-            if age > window:
+            if own_time[look] <= talk_time[post]:
                 continue
-            if look != left_at:
-                left, left_at = (1 - _LINGERING_Q) ** min(stop - look, 64), look
-            for life in range(len(half_lives)):
-                faded = stride / (1 + age / half_lives[life])
-                for kind in range(len(weights) if weights[2, post] else 2):
-                    dose = faded * weights[kind, post]
-                    doses[row, int(look == stop), kind, 0, life] += dose
-                    doses[row, 0, kind, 1, life] += dose * (1 - left)
-                    doses[row, 1, kind, 1, life] += dose * left * _LINGERING_Q
+            while post < end and talk_time[post] < own_time[look]:
+                age = own_time[look] - talk_time[post]
+                for life in range(len(half_lives) if age <= window else 0):
+                    faded = stride / (1 + age / half_lives[life])
+                    for kind in range(len(unread)):
+                        unread[kind, life] += faded * weights[kind, post]
+                post += stride
+            _share_out(doses, row, unread, min(stop - look, 64))
+
+
+@kernel
+def _share_out(doses: Floats, row: int, unread: Floats, untagged: int) -> None:
+    """Empty `unread` into the ego's next posts, of which so many come before any adoption."""
+    for place, q in enumerate(TWIN_QS):
+        left = (1 - q) ** untagged
+        for kind in range(unread.shape[0]):
+            for life in range(unread.shape[1]):
+                doses[row, 0, place, kind, life] += unread[kind, life] * (1 - left)
+                doses[row, 1, place, kind, life] += unread[kind, life] * left * q
+    unread.fill(0)
 
 
 @kernel

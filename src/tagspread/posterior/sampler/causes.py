@@ -78,8 +78,8 @@ def draw_concentrations(
             weight[cause] += 1
         elif cause <= LONE:
             shapes[LONE - cause] += 1
-    rate = prior.concentration_rate + math.log1p(prior.largest_cause)
-    for family in range(len(shapes)):
+    for family, scale in enumerate(causes.scale):
+        rate = prior.concentration_rate + math.log1p(scale)
         concentration[family] = rng.standard_gamma(shapes[family]) / rate + 1e-12
     for cause in range(len(weight)):
         weight[cause] = concentration[causes.family[cause]] * causes.reach[cause]
