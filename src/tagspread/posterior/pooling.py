@@ -18,7 +18,9 @@ from tagspread.terms import SIMPLE
 # The chains run on at most this many adoptions, which take about 220 kB each. With so many, the
 # model's own error is larger than what more would take off the intervals.
 MOST_ADOPTERS = 2500
-_FULL_BUDGET_UP_TO = 50  # adopters; beyond that the budget falls as the root of their number
+# Draws fall as the root of the number of adopters: the most from the first of these on, and the
+# fewest until the second. A small topic's draws are cheap, and it often has a second mode to find.
+_SMALL, _LARGE = 50, 500
 
 
 class Pooled(NamedTuple):
@@ -54,12 +56,11 @@ def pooled_draws(
     hazard = np.where(is_certain, 0, np.nan)
     count = -(-len(modelled) // MOST_ADOPTERS)
     first, *others = (modelled[part::count] for part in range(count))
-    most = int(budget.most * min(1, _FULL_BUDGET_UP_TO / len(first)) ** 0.5)
     certain = is_certain.sum() * (np.arange(3) == SIMPLE)
     draws, convergence = sample_posterior(
         gather_evidence(seen, group, first),
         prior,
-        budget._replace(most=most),
+        _budget_for(len(first), budget),
         rng,
         lambda shares, ess: is_decided(
             (shares * len(modelled) + certain) / (len(modelled) + certain.sum()), ess
@@ -83,3 +84,10 @@ def pooled_draws(
         varied.sum(axis=2, keepdims=True), 1e-9
     )
     return Pooled(draws.adoptions + varied, draws.parameters, causes, hazard, convergence)
+
+
+def _budget_for(adopters: int, budget: Budget) -> Budget:
+    size = max(adopters, _SMALL)
+    most = int(budget.most * (_SMALL / size) ** 0.5)
+    fewest = min(int(budget.fewest * (_LARGE / size) ** 0.5), most)
+    return Budget(max(fewest, budget.fewest), most)

@@ -16,7 +16,8 @@ class PosteriorSettings(Section):
         1200,
         ge=200,
         le=1_000_000,
-        description="The fewest draws from each topic's posterior, over all chains.",
+        description="The fewest draws from each topic's posterior, over all chains. Topics of under"
+        " 500 adopters get up to about three times as many.",
     )
     max_draws: int = Field(
         200_000,
