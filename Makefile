@@ -9,8 +9,9 @@ demo: install  ## Generate a study with planted mechanisms, and run it
 ui: install  ## Serve the Dagster UI for the demo study
 	$(BIN)/tagspread ui demo
 
+# Many tests wait for servers, so three processes suit even two cores.
 test: install
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest --numprocesses 3 --dist loadfile
 
 test-bluesky: install  ## Collect from Bluesky's own servers, started locally. Needs Linux and micromamba
 	tests/bluesky/run

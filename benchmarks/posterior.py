@@ -34,6 +34,7 @@ _CHAINS = 4
 _OUR_DRAWS = 20_000
 _FAMILIES = (3, 4)  # in the generated timelines, these are everyone's days and the whole span
 _ERRORS_APART = 4  # mean shares that differ by more Monte Carlo errors than this disagree
+_TINY_SLACK = 0.15  # chains of a few draws miss rare modes, and so understate their own error
 
 
 class Fit(NamedTuple):
@@ -148,7 +149,7 @@ def fit_by_tagspread(evidence: Evidence, prior: Prior, rng: np.random.Generator)
     return Fit(shares_of(draws), draws.causes, checks, timing.cpu)
 
 
-def compare(ours: Fit, theirs: Fit) -> bool:
+def compare(ours: Fit, theirs: Fit, slack: float) -> bool:
     """Print both fits, and say whether they agree."""
     for name, fit in (("tagspread", ours), ("NumPyro", theirs)):
         print(
@@ -164,7 +165,7 @@ def compare(ours: Fit, theirs: Fit) -> bool:
         f"  Ours gives {ours.speed / theirs.speed:.0f} times the effective draws per second.",
         flush=True,
     )
-    return gap <= _ERRORS_APART * error
+    return gap <= _ERRORS_APART * error + slack
 
 
 def main() -> None:
@@ -188,7 +189,8 @@ def main() -> None:
         evidence = gather_evidence(seen, 0 * world.group, seen.modelled)
         print(f"{len(topic.mechanisms)} adopters, {len(seen.doses.reach)} outside causes")
         ours = fit_by_tagspread(evidence, prior, sampling)
-        agreed.append(compare(ours, fit_by_numpyro(evidence, seen.doses, prior, draws, sampling)))
+        theirs = fit_by_numpyro(evidence, seen.doses, prior, draws, sampling)
+        agreed.append(compare(ours, theirs, _TINY_SLACK * options.tiny))
     if not all(agreed):
         sys.exit("The two samplers disagree.")
 

@@ -11,7 +11,7 @@ import numba
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _LEAN = {"_nrt": False, "fastmath": {"reassoc", "contract", "arcp"}}
-_njit: Callable[..., Any] = partial(numba.njit, error_model="numpy")
+_njit: Callable[..., Any] = partial(numba.njit, error_model="numpy", no_cfunc_wrapper=True)
 
 
 def kernel(function: Function) -> Function:
@@ -42,8 +42,8 @@ def lean_whole(function: Function) -> Function:
 
 
 def lean_part(function: Function) -> Function:
-    """A part of a lean kernel. Python cannot call it, which makes it far quicker to compile."""
-    return cast(Function, _njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_LEAN)(function))
+    """A lean part of another kernel. Python cannot call it, so it is far quicker to compile."""
+    return cast(Function, _njit(no_cpython_wrapper=True, **_LEAN)(function))
 
 
 def _compiled(function: Function, **options: object) -> Function:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagspread.compiled import kernel
+from tagspread.compiled import lean_kernel
 from tagspread.posterior.audience import Audience, Population, ego_count, owners
 
 Integers = NDArray[np.int64]
@@ -73,7 +73,7 @@ def partition(population: Population, labels: NDArray[np.int32], window: int) ->
     return Partition(crowd, sizes, Ledger.of(labels[ego], *waits))
 
 
-@kernel
+@lean_kernel
 def _vote(
     offsets: Integers,
     follower: NDArray[np.int32],

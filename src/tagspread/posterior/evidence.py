@@ -148,8 +148,9 @@ def _reach(table: Singles, stands_for: Floats, egos: int, partitions: int) -> Si
         untagged[part] = np.einsum("...r,r->...", table[part], stands_for.astype(np.float32))
     tagged = np.maximum.accumulate((stands_for[:egos].sum() - untagged).clip(0), axis=-1)
     tagged = (tagged + _LEAST_RISE) * (1 + _LEAST_RISE) ** np.arange(TYPES)
-    reach = np.einsum("lqft,fcst->lqfsc", tagged.astype(np.float32), type_weights(), optimize=True)
-    return np.ascontiguousarray(reach)
+    weights = type_weights().transpose(0, 3, 2, 1)  # (forms, types, spreads, centres)
+    reach = np.vecmat(tagged.astype(np.float32), weights.reshape(*weights.shape[:2], -1))
+    return np.asarray(reach.reshape(*reach.shape[:-1], *weights.shape[2:]))
 
 
 def _holdouts(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagspread.compiled import kernel
+from tagspread.compiled import lean_kernel, lean_part
 from tagspread.posterior.audience import NEVER, Audience, ego_count
 from tagspread.posterior.topic import Topic
 
@@ -83,7 +83,7 @@ def degrees_at(
     return degrees
 
 
-@kernel
+@lean_kernel
 def _deliver(
     audience: Audience,
     topic: Topic,
@@ -105,7 +105,7 @@ def _deliver(
                 places[ego] += 1
 
 
-@kernel
+@lean_kernel
 def _annotate(
     audience: Audience,
     topic: Topic,
@@ -144,7 +144,7 @@ def _annotate(
             feeds.ever[stimulus], feeds.degree[stimulus] = ever, max(gained - lost, sources)
 
 
-@kernel
+@lean_kernel
 def _count_followees(
     audience: Audience, egos: NDArray[np.int32], times: NDArray[np.int64], counts: NDArray[np.int32]
 ) -> None:
@@ -154,7 +154,7 @@ def _count_followees(
         counts[place] -= _first_after(audience.followee_lost_at, first, end, times[place])
 
 
-@kernel
+@lean_part
 def _first_after(times: NDArray[np.int64], low: int, high: int, now: int) -> int:
     """The first place from `low` up to `high` with a later time. It is often `low` itself."""
     if low < high and times[low] > now:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagspread.compiled import kernel
+from tagspread.compiled import kernel, lean_kernel, lean_part
 from tagspread.posterior.audience import Audience
 from tagspread.posterior.feeds import Feeds
 from tagspread.posterior.responses import (
@@ -134,7 +134,7 @@ def _fill(
                     table[timing, kind, first + place + adopters] = flat[1, place, timing, kind]
 
 
-@kernel
+@lean_part
 def _add_mixtures(chances: Singles, rules: Rules) -> None:
     """Fill in the choices of q that mix the slowest egos with the quickest."""
     for number, slow in enumerate(rules.slow_shares):
@@ -147,7 +147,7 @@ def _add_mixtures(chances: Singles, rules: Rules) -> None:
                 )
 
 
-@kernel
+@lean_part
 def _walk(
     unaware: Singles,
     aware: Singles,
@@ -167,7 +167,9 @@ def _walk(
     """
     chance, unmoved = scratch[-1], scratch[:-1]
     stop, end = feeds.stop[ego], feeds.offsets[ego + 1]
-    unaware[:], aware[:], unmoved[:] = 1, 0, 1
+    _set(unaware, 1)
+    _set(aware, 0)
+    _set(unmoved, 1)
     for stimulus in range(feeds.offsets[ego], end):
         look, post = feeds.look[stimulus], feeds.post[stimulus]
         if look >= stop + adopts:
@@ -192,7 +194,7 @@ def _walk(
     _leave_episode(unaware, aware, rules.qs, adopts)
 
 
-@kernel
+@lean_kernel
 def _convincing(
     chance: Singles, rules: Rules, sources: int, degree: int, is_new: bool, sway: float, heat: float
 ) -> None:
@@ -216,7 +218,7 @@ def _convincing(
                 chance[first + kind] = dose * rules.betas[kind]
 
 
-@kernel
+@lean_part
 def _answer(
     unaware: Singles, aware: Singles, unmoved: Singles, qs: NDArray[np.float64], posts: int
 ) -> None:
@@ -230,10 +232,17 @@ def _answer(
                 waiting = (aware[life, level, kind] + (before - after)) * silent
                 unaware[life, level, kind] = after if after > FLOOR else FLOOR
                 aware[life, level, kind] = waiting if waiting > FLOOR else FLOOR
-    unmoved[:] = 1
+    _set(unmoved, 1)
 
 
-@kernel
+@lean_part
+def _set(values: Singles, value: int) -> None:
+    """As `fill` does, but quicker to compile and to run."""
+    for place in range(values.size):
+        values.flat[place] = value
+
+
+@lean_part
 def _leave_episode(unaware: Singles, aware: Singles, qs: NDArray[np.float64], posts: bool) -> None:
     """Make everyone unaware, but for those who show it in one last post, if there is one."""
     for level in range(len(qs)):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from tagspread.compiled import lean_kernel
+from tagspread.compiled import lean_kernel, lean_part
 from tagspread.posterior.audience import Audience, Population, fetch_arrays, owners
 from tagspread.posterior.responses import HALF_LIVES, Floats
 from tagspread.terms import DAY
@@ -71,7 +71,7 @@ def _excess(echoes: Floats, expected: Floats, owner: NDArray[np.integer]) -> Flo
     return best[:, owner]
 
 
-@lean_kernel
+@lean_part
 def _follow_at(audience: Audience, followee: int, ego: int, now: int) -> int:
     """The place in the audience of the ego's follow of that account at that time, or -1."""
     low, high = audience.follower_offsets[followee], audience.follower_offsets[followee + 1]

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from tagspread.compiled import kernel
+from tagspread.compiled import lean_kernel, lean_part
 from tagspread.posterior.audience import Audience, offsets_of, owners
 from tagspread.posterior.crowds import Integers, Partition
 from tagspread.posterior.feeds import Feeds, degrees_at
@@ -51,6 +51,9 @@ def fill_twin(
         talk = talk[topic.post_time[talk] >= topic.start]
         own_crowd = partition.crowd[egos]
         offsets = offsets_of(crowd[talk], len(partition.sizes))
+        weights = _weights(topic.post_time[talk], is_first[talk], offsets, partition.sizes)
+        kept, stride = _thinned(offsets)
+        talk, offsets = talk[kept], kept.searchsorted(offsets)
         doses = np.zeros((len(egos), 2, len(TWIN_QS), 4, len(half_lives)))
         _add_doses(
             doses,
@@ -65,7 +68,7 @@ def fill_twin(
             ),
             adopters,
             topic.post_time[talk],
-            _weights(topic.post_time[talk], is_first[talk], offsets, partition.sizes),
+            np.array(weights[:, kept] * stride, np.float32, order="C"),
             half_lives,
             topic.window,
         )
@@ -95,14 +98,22 @@ def _weights(
     )
 
 
-@kernel
+def _thinned(offsets: Integers) -> tuple[Integers, Integers]:
+    """The posts that are kept, evenly from each crowd's, and how many each stands for."""
+    crowd = owners(offsets)
+    stride = (np.diff(offsets) // _MOST_POSTS + 1)[crowd]
+    kept = np.flatnonzero((np.arange(len(crowd)) - offsets[crowd]) % stride == 0)
+    return kept, stride[kept]
+
+
+@lean_kernel
 def _add_doses(
     doses: Floats,
     own_time: Integers,
     bounds: Integers,
     adopters: int,
     talk_time: Integers,
-    weights: Floats,
+    weights: Singles,
     half_lives: Floats,
     window: int,
 ) -> None:
@@ -112,38 +123,41 @@ def _add_doses(
     count; and the half-life. `bounds` has where each ego's own posts start and stop, and where
     their crowd's do.
     """
-    unread = np.zeros(doses.shape[3:])
     for row in range(len(doses)):
-        stop, post, end = bounds[1, row], bounds[2, row], bounds[3, row]
-        last, stride = stop + (row >= len(doses) - adopters), (end - post) // _MOST_POSTS + 1
-        for look in range(bounds[0, row], last):
-            if post >= end:
-                break
-            if own_time[look] <= talk_time[post]:
-                continue
-            while post < end and talk_time[post] < own_time[look]:
-                age = own_time[look] - talk_time[post]
-                for life in range(len(half_lives) if age <= window else 0):
-                    faded = stride / (1 + age / half_lives[life])
-                    for kind in range(len(unread)):
-                        unread[kind, life] += faded * weights[kind, post]
-                post += stride
-            _share_out(doses, row, unread, min(stop - look, 64))
+        stop, first, end = bounds[1, row], bounds[2, row], bounds[3, row]
+        for look in range(bounds[0, row], stop + (row >= len(doses) - adopters)):
+            now = own_time[look]
+            while first < end and now - talk_time[first] > window:
+                first += 1
+            last = first
+            while last < end and talk_time[last] < now:
+                last += 1
+            for life in range(len(half_lives) if last > first else 0):
+                unread = _faded_sums(talk_time, weights, first, last, now, half_lives[life])
+                for place, q in enumerate(TWIN_QS):
+                    left = (1 - q) ** min(stop - look, 64)
+                    for kind, dose in enumerate(unread):
+                        doses[row, 0, place, kind, life] += dose * (1 - left)
+                        doses[row, 1, place, kind, life] += dose * left * q
+            first = last
 
 
-@kernel
-def _share_out(doses: Floats, row: int, unread: Floats, untagged: int) -> None:
-    """Empty `unread` into the ego's next posts, of which so many come before any adoption."""
-    for place, q in enumerate(TWIN_QS):
-        left = (1 - q) ** untagged
-        for kind in range(unread.shape[0]):
-            for life in range(unread.shape[1]):
-                doses[row, 0, place, kind, life] += unread[kind, life] * (1 - left)
-                doses[row, 1, place, kind, life] += unread[kind, life] * left * q
-    unread.fill(0)
+@lean_part
+def _faded_sums(
+    times: Integers, weights: Singles, first: int, last: int, now: int, half_life: float
+) -> tuple[float, float, float, float]:
+    """Each of the four weights, summed over a run of posts as they have faded by now."""
+    times, rate = times[first:last], np.float32(1 / half_life)
+    w, x, y, z = weights[0, first:], weights[1, first:], weights[2, first:], weights[3, first:]
+    a = b = c = d = np.float32(0)
+    for post in range(len(times)):
+        faded = np.float32(1) / (np.float32(1) + np.float32(now - times[post]) * rate)
+        a, b = a + faded * w[post], b + faded * x[post]
+        c, d = c + faded * y[post], d + faded * z[post]
+    return float(a), float(b), float(c), float(d)
 
 
-@kernel
+@lean_kernel
 def _respond(table: Singles, passed: Floats, last: Floats, least_beta: float) -> None:
     """Fill the rows of each type. Each β is twice the last, so each chance is the last's square."""
     egos, adopters = len(passed), table.shape[1] - len(passed)
