@@ -5,7 +5,7 @@ python -m benchmarks.posterior [--topics 3] [--draws 2000] [--tiny]
 Both fit the same small topics from the same table of each ego's chances, with two families of
 outside causes: the whole span, and each day. NumPyro samples the continuous parameters by NUTS and
 the choices on grids by Gibbs steps. Both times include warming up and leave out compiling. The
-command fails if the two disagree.
+command fails if the two disagree on a topic on which NumPyro converges.
 """
 
 import argparse
@@ -24,17 +24,17 @@ from numpyro.infer import NUTS, DiscreteHMCGibbs
 from benchmarks.measuring import timed
 from benchmarks.prior_topics import draw_world, prior_topics
 from tagspread.posterior.chains import Budget, sample_posterior, shares_of
-from tagspread.posterior.convergence import Convergence, convergence
+from tagspread.posterior.convergence import Convergence, convergence, has_converged
 from tagspread.posterior.evidence import Evidence, Replay, gather_evidence
 from tagspread.posterior.outside import Doses
 from tagspread.posterior.prior import Prior, default_prior
+from tagspread.posterior.sampler.state import TINY
 from tagspread.terms import MECHANISMS, SPONTANEOUS
 
 _CHAINS = 4
 _OUR_DRAWS = 20_000
 _FAMILIES = (3, 4)  # in the generated timelines, these are everyone's days and the whole span
 _ERRORS_APART = 4  # mean shares that differ by more Monte Carlo errors than this disagree
-_TINY_SLACK = 0.15  # chains of a few draws miss rare modes, and so understate their own error
 
 
 class Fit(NamedTuple):
@@ -111,6 +111,7 @@ def plain_model(
     by_complex = sum(shown[kind] * (forms[kind] >= prior.simple_forms) for kind in range(2))
     outside = shown[2] + hazard * untagged[holdouts : holdouts + adopters]
     ways = jnp.stack([manner * by_simple, manner * by_complex, ~evidence.is_seen * outside], axis=1)
+    ways += TINY  # a chain may start with no kind that could explain a repost
     numpyro.factor("adopters", jnp.log(ways.sum(axis=1)).sum())
     numpyro.deterministic("causes", ways / ways.sum(axis=1, keepdims=True))
 
@@ -149,7 +150,7 @@ def fit_by_tagspread(evidence: Evidence, prior: Prior, rng: np.random.Generator)
     return Fit(shares_of(draws), draws.causes, checks, timing.cpu)
 
 
-def compare(ours: Fit, theirs: Fit, slack: float) -> bool:
+def compare(ours: Fit, theirs: Fit) -> bool:
     """Print both fits, and say whether they agree."""
     for name, fit in (("tagspread", ours), ("NumPyro", theirs)):
         print(
@@ -165,7 +166,7 @@ def compare(ours: Fit, theirs: Fit, slack: float) -> bool:
         f"  Ours gives {ours.speed / theirs.speed:.0f} times the effective draws per second.",
         flush=True,
     )
-    return gap <= _ERRORS_APART * error + slack
+    return gap <= _ERRORS_APART * error
 
 
 def main() -> None:
@@ -190,9 +191,15 @@ def main() -> None:
         print(f"{len(topic.mechanisms)} adopters, {len(seen.doses.reach)} outside causes")
         ours = fit_by_tagspread(evidence, prior, sampling)
         theirs = fit_by_numpyro(evidence, seen.doses, prior, draws, sampling)
-        agreed.append(compare(ours, theirs, _TINY_SLACK * options.tiny))
+        agrees = compare(ours, theirs)
+        if has_converged(theirs.checks.rhat, theirs.checks.ess):
+            agreed.append(agrees)
+        else:
+            print("  NumPyro has not converged, so this topic shows nothing either way.")
     if not all(agreed):
         sys.exit("The two samplers disagree.")
+    if not agreed and not options.tiny:
+        sys.exit("NumPyro converged on no topic. Give it more --draws.")
 
 
 if __name__ == "__main__":

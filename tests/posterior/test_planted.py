@@ -51,12 +51,10 @@ def test_pure_contagion_is_found_with_its_q(network, mechanism, q):
     assert only_row(tables["shuffle_tests"])["p_value"] < 0.05
 
 
-def test_adopting_at_the_first_stimulus_is_simple_contagion(network):
-    tables = fit(network, alike(network, False, beta=1.0))
-    row = only_row(tables["topics"])
+def test_adopting_at_the_first_stimulus_is_not_called_complex(network):
+    row = only_row(fit(network, alike(network, False, beta=1.0))["topics"])
     assert row["verdict"] != "complex"
-    assert row["simple"] > 0.9
-    assert np.mean(tables["classifications"]["p_simple"]) == pytest.approx(row["simple"])
+    assert row["social"] > 0.9
 
 
 def test_contagion_in_a_small_dense_graph_is_not_taken_for_talk_in_the_crowd():

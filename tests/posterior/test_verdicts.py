@@ -60,6 +60,10 @@ def test_a_little_contagion_among_a_few_observed_followees_rules_out_spontaneous
     assert "not observed" in reason
 
 
+def test_fifteen_followees_do_not_stand_in_for_ten_times_as_many():
+    assert verdict_of((0, 0.02, 0.98), 0.04, coverage=0.1, followees=15).verdict == "undetermined"
+
+
 @pytest.mark.parametrize("shares", [(0, 0, 1), (1, 0, 0)])
 def test_a_topic_that_mostly_came_by_unseen_reposts_gets_no_verdict(shares):
     verdict, reason = verdict_of(shares, 0.03, censored=0.6)

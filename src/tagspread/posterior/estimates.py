@@ -57,18 +57,10 @@ def estimate_shares(
 
 
 def either_contagion(shares: Estimate) -> Estimate:
-    """The shares with all contagion taken to be simple, in intervals that allow it not to be."""
+    """The shares, with intervals that allow all complex contagion to be simple instead."""
     low, high = shares.low.copy(), shares.high.copy()
     low[COMPLEX], high[SIMPLE] = 0, max(high[SIMPLE], high[SOCIAL])
-    return Estimate(as_simple(shares.mean), low, high)
-
-
-def as_simple(amounts: Floats) -> Floats:
-    """Amounts whose last axis has the mechanisms, with complex contagion added to simple."""
-    moved = amounts.copy()
-    moved[..., SIMPLE] += moved[..., COMPLEX]
-    moved[..., COMPLEX] *= 0
-    return moved
+    return Estimate(shares.mean, low, high)
 
 
 def share_columns(shares: Estimate) -> dict[str, Floats]:

@@ -27,7 +27,6 @@ from tagspread.posterior.descriptive import (
 from tagspread.posterior.estimates import (
     TAILS,
     Estimate,
-    as_simple,
     either_contagion,
     estimate_shares,
     share_columns,
@@ -114,7 +113,7 @@ class Fitter:
         topic, user_ids = task.topic, self.population.user_ids
         is_seen = topic.seen_source != NO_SOURCE
         explained = ~topic.by_repost | is_seen
-        degree = _median_degree(seen)
+        degree = int(np.median(degrees_at(seen.audience, topic.adopter, topic.adopted_at)))
         given = Circumstances(
             seen=float(is_seen[explained].mean()),
             censored=float(1 - explained.mean()),
@@ -129,7 +128,7 @@ class Fitter:
         parameters = fit.parameters[kept]
         sources = adoption_sources(seen, fit, self.population.marks_reposts)
         if first_source_suffices(parameters, degree):
-            fit, shares = _all_simple(fit), either_contagion(shares)
+            shares = either_contagion(shares)
         verdict = (
             judge(shares, given)
             if has_converged(checks.rhat, checks.ess)
@@ -184,18 +183,8 @@ class Fitter:
             fit = pooled_draws(
                 seen, grouping.group, prior, self._budget, rng, lambda shares, ess: True
             )
-            if first_source_suffices(fit.parameters[_kept(fit)], _median_degree(seen)):
-                fit = _all_simple(fit)
             rows += group_tables(grouping, task.topic, fit, _kept(fit), rng).items()
         return rows
-
-
-def _median_degree(seen: Replay) -> int:
-    return int(np.median(degrees_at(seen.audience, seen.topic.adopter, seen.topic.adopted_at)))
-
-
-def _all_simple(fit: Pooled) -> Pooled:
-    return fit._replace(adoptions=as_simple(fit.adoptions), causes=as_simple(fit.causes))
 
 
 def _kept(fit: Pooled) -> NDArray[np.intp]:

@@ -18,9 +18,9 @@ from tagspread.terms import SIMPLE
 # The chains run on at most this many adoptions, which take about 220 kB each. With so many, the
 # model's own error is larger than what more would take off the intervals.
 MOST_ADOPTERS = 2500
-# Draws fall as the root of the number of adopters: the most from the first of these on, and the
-# fewest until the second. A small topic's draws are cheap, and it often has a second mode to find.
-_SMALL, _LARGE = 50, 500
+# Draws fall as the root of the number of adopters: the most from small to middling topics, and the
+# fewest from small to large. A small topic's draws are cheap, and it often has a second mode.
+_SMALL, _MIDDLING, _LARGE = 50, 200, 500
 
 
 class Pooled(NamedTuple):
@@ -88,6 +88,6 @@ def pooled_draws(
 
 def _budget_for(adopters: int, budget: Budget) -> Budget:
     size = max(adopters, _SMALL)
-    most = int(budget.most * (_SMALL / size) ** 0.5)
+    most = int(budget.most * (_SMALL / min(size, _MIDDLING)) ** 0.5)
     fewest = min(int(budget.fewest * (_LARGE / size) ** 0.5), most)
     return Budget(max(fewest, budget.fewest), most)

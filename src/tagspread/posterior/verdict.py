@@ -6,7 +6,8 @@ from tagspread.posterior.estimates import SOCIAL, Estimate
 from tagspread.terms import COMPLEX, MECHANISMS, SIMPLE, SPONTANEOUS
 
 UNDETERMINED = "undetermined"
-_HALF_VISIBLE = 20  # observed followees; in planted worlds about 10 show half the contagion
+# In planted worlds, so many observed followees show about half of the contagion, and 15 a tenth.
+_HALF_VISIBLE = 40
 # A social share this small may be taken for outside influence altogether, so none can be ruled out.
 _LEAST_NOTICED = 0.1
 SURELY_SOME = 0.01  # a social share whose interval starts above this shows contagion
@@ -39,7 +40,7 @@ def visible_share(coverage: float, observed_followees: float) -> float:
     It is at least their share of all followees. Many of them do better than that, since they
     stand in for the unobserved as a sample does.
     """
-    return max(coverage, observed_followees / (observed_followees + _HALF_VISIBLE))
+    return max(coverage, observed_followees**2 / (observed_followees**2 + _HALF_VISIBLE**2))
 
 
 def judge(shares: Estimate, given: Circumstances) -> Verdict:

@@ -23,7 +23,7 @@ class PosteriorSettings(Section):
         200_000,
         ge=200,
         le=10_000_000,
-        description="The most draws for a topic of up to 50 adopters; larger ones get fewer."
+        description="The most draws for a topic of up to 50 adopters; larger ones get down to half."
         " A fit that has not converged by then is `undetermined`.",
     )
     mixed_width: float = Field(
