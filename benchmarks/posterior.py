@@ -32,7 +32,7 @@ from tagspread.posterior.sampler.state import TINY
 from tagspread.terms import MECHANISMS, SPONTANEOUS
 
 _CHAINS = 4
-_OUR_DRAWS = 20_000
+_OUR_DRAWS = 100_000  # fewer would leave the effective sample size itself uncertain
 _FAMILIES = (3, 4)  # in the generated timelines, these are everyone's days and the whole span
 _ERRORS_APART = 4  # mean shares that differ by more Monte Carlo errors than this disagree
 

@@ -82,6 +82,13 @@ def test_links_are_the_expanded_ones_and_a_repost_has_its_originals(ingest, writ
     assert ingest("in", links=True).rows("from post_links") == expected
 
 
+def test_links_that_were_cut_short_or_have_no_domain_are_no_links(ingest, write):
+    texts = ["http://t.…", "http://t.co/a-…", "see http://goo...", "“http://news.example/a”said"]
+    rows = [f"{number},1,2024-05-01,{text}" for number, text in enumerate(texts)]
+    found = ingest(write("t.csv", table(*rows)), links=True).rows("from post_links")
+    assert found == [("3", "https://news.example/a", "news.example")]
+
+
 def test_a_date_far_from_the_rest_draws_a_warning(ingest, write):
     rows = ["1,1,2024-05-01 10:00,x", "2,1,2024-09-01 10:00,x", "3,1,2042-05-01 10:00,x"]
     notes = ingest(write("t.csv", table(*rows))).notes

@@ -1,6 +1,9 @@
 -- Macros that find a post's links. Records are searched for them only if the study uses links.
 
-create macro links_in(body) as regexp_extract_all(body, 'https?://[^\s<>"…]*[\w/=]…?');
+-- A link that was cut short keeps its `…`, by which it is later left out.
+create macro links_in(body) as regexp_extract_all(
+    body, 'https?://[^\s<>"“”‘’…]*[\w/=](?:[[:punct:]]*…)?'
+);
 
 -- The links under a path such as `$.entities.urls[*].expanded_url`, or null if there are none.
 create macro links_at(record, path) as case

@@ -19,9 +19,9 @@ def normal_link(link: str) -> tuple[str, str] | None:
         port = "" if parts.port in (None, 80, 443) else f":{parts.port}"
     except ValueError:
         return None
-    if parts.scheme not in ("http", "https") or not parts.hostname:
+    domain = (parts.hostname or "").removeprefix("www.").rstrip(".")
+    if parts.scheme not in ("http", "https") or "." not in domain:
         return None
-    domain = parts.hostname.removeprefix("www.").rstrip(".")
     query = urlencode(
         [
             (name, value)
