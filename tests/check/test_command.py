@@ -23,6 +23,7 @@ def test_check_writes_a_page_its_tables_and_the_studys_figures(tagspread, study)
     for text in (printed, page):
         assert f"{fit['explained']} adopters are {amount} here" in text
         assert f"named in {simple} of 2 worlds, and complex in {complex_} of 2" in text
+        assert text.count("here to tell simple from complex") >= 2  # once for each size
     refits = tables["sensitivity"].to_pylist()
     assert refits[0]["social"] == pytest.approx(fit["social"])
     assert {row["choice"] for row in refits[1:]} == {"window", "seed", "prior"}

@@ -44,7 +44,7 @@ def power(db: Database, ground: Ground, adopters: int, worlds: int, mapper: Mapp
     for row in summary.to_pylist():
         by_size.setdefault(row["size"], {})[row["planted"]] = row
     sentences = [describe_power(by_size.pop(size))]
-    sentences += [f"With {each:,} adopters, {_named(rows)}." for each, rows in by_size.items()]
+    sentences += [f"{_whether_enough(rows)}." for rows in by_size.values()]
     if size < adopters:
         sentences.append(f"The topic itself has {adopters:,}, and so more power than was measured.")
     return Outcome(" ".join(sentences), {"power": summary, "power_worlds": trials})
@@ -69,17 +69,7 @@ def _trial(ground: Ground, plan: tuple[str, int, int]) -> Row:
 def describe_power(rows: dict[str, Row]) -> str:
     """What the rows of `power` for one size say, by the mechanism that was planted."""
     simple, complex_, none = (rows[name] for name in MECHANISMS)
-    adopters = f"{none['size']:,} adopters are"
     found, worlds = (simple[name] + complex_[name] for name in ("found_contagion", "worlds"))
-    if weak := [row["planted"] for row in (simple, complex_) if row["true_share"] <= 0.5]:
-        kinds = (
-            f"The observed follows are too few for {' or '.join(weak)} contagion to carry most of"
-            f" {none['size']:,} adoptions, so this study could not name it for such a topic"
-        )
-    elif all(row["named"] >= _ENOUGH_POWER * row["worlds"] for row in (simple, complex_)):
-        kinds = f"{adopters} enough here to tell simple from complex contagion"
-    else:
-        kinds = f"{adopters} too few here to tell simple from complex contagion reliably"
     if none["found_contagion"] > _MOST_FALSE_ALARMS * none["worlds"]:
         presence = "A finding of contagion cannot be trusted here"
     elif found >= _ENOUGH_POWER * worlds:
@@ -88,7 +78,7 @@ def describe_power(rows: dict[str, Row]) -> str:
         presence = "So few adopters may not even show that there is contagion"
     wrong = sum(row["misnamed"] for row in rows.values())
     return (
-        f"{kinds}: {_named(rows)}. {presence}: it was found in {found} of the {worlds} worlds that"
+        f"{_whether_enough(rows)}. {presence}: it was found in {found} of the {worlds} worlds that"
         f" had it, and in {none['found_contagion']} of the {none['worlds']} that had none. A wrong"
         f" mechanism was named in {wrong} of all {worlds + none['worlds']}. Where it was planted,"
         f" contagion brought {(simple['true_share'] + complex_['true_share']) / 2:.0%} of the"
@@ -96,9 +86,19 @@ def describe_power(rows: dict[str, Row]) -> str:
     )
 
 
-def _named(rows: dict[str, Row]) -> str:
+def _whether_enough(rows: dict[str, Row]) -> str:
     simple, complex_ = rows["simple"], rows["complex"]
+    adopters = f"{simple['size']:,} adopters are"
+    if weak := [row["planted"] for row in (simple, complex_) if row["true_share"] <= 0.5]:
+        finding = (
+            f"The observed follows are too few for {' or '.join(weak)} contagion to carry most of"
+            f" {simple['size']:,} adoptions, so this study could not name it for such a topic"
+        )
+    elif all(row["named"] >= _ENOUGH_POWER * row["worlds"] for row in (simple, complex_)):
+        finding = f"{adopters} enough here to tell simple from complex contagion"
+    else:
+        finding = f"{adopters} too few here to tell simple from complex contagion reliably"
     return (
-        f"planted simple contagion was named in {simple['named']} of {simple['worlds']} worlds, and"
-        f" complex in {complex_['named']} of {complex_['worlds']}"
+        f"{finding}: planted simple contagion was named in {simple['named']} of {simple['worlds']}"
+        f" worlds, and complex in {complex_['named']} of {complex_['worlds']}"
     )
