@@ -20,10 +20,19 @@ SMALL = [
     "simulation",
     "cascade",
     "ranking",
-    "posterior",
+    "posterior --topics 2",
+    "features --egos 400",
     "pipeline demo paper:0.1",
 ]
-LARGE = ["ingest v1", "ingest v2", "ingest tables", "collect", "windows", "pipeline sparse paper"]
+LARGE = [
+    "ingest v1",
+    "ingest v2",
+    "ingest tables",
+    "collect",
+    "windows",
+    "features --egos 4000",
+    "pipeline sparse paper flood long_flood",
+]
 
 
 def tiny_runs() -> list[str]:

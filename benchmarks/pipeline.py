@@ -9,11 +9,7 @@ rerun with nothing changed, and a rerun once the last 1% has arrived.
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from datetime import timedelta
@@ -21,6 +17,7 @@ from pathlib import Path
 
 import duckdb
 
+from benchmarks.measuring import time_python
 from benchmarks.shapes import SHAPES, write_inputs
 from tagspread import open_study
 from tagspread.warehouse.records import StepRecord
@@ -32,24 +29,8 @@ TINY_SHAPE = "sparse:0.001"
 
 
 def time_command(label: str, *arguments: object, **environment: str) -> float:
-    """Run `tagspread` in its own process, print what it cost, and return processor seconds."""
-    started = time.perf_counter()
-    with tempfile.TemporaryFile("w+") as log:
-        command = [sys.executable, "-m", "tagspread", *map(str, arguments)]
-        process = subprocess.Popen(
-            command, stdout=subprocess.DEVNULL, stderr=log, env=os.environ | environment
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            log.seek(0)
-            sys.exit(log.read())
-    kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    print(
-        f"  {label:<24}{time.perf_counter() - started:8.1f} s"
-        f"{usage.ru_utime + usage.ru_stime:8.1f} s of processor{kilobytes * 1024 / 1e9:7.2f} GB",
-        flush=True,
-    )
-    return usage.ru_utime + usage.ru_stime
+    """Run `tagspread`, print what it cost, and return processor seconds."""
+    return time_python(label, "-m", "tagspread", *arguments, **environment)
 
 
 def time_study(study: Path, posts: Path, follows: Path) -> None:

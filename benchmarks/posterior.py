@@ -171,8 +171,8 @@ def compare(ours: Fit, theirs: Fit) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--topics", type=int, default=3)
-    parser.add_argument("--draws", type=int, default=2000, help="in each of NumPyro's chains")
+    parser.add_argument("--topics", type=int, default=5)
+    parser.add_argument("--draws", type=int, default=4000, help="in each of NumPyro's chains")
     parser.add_argument("--tiny", action="store_true", help="only show that it runs")
     options = parser.parse_args()
     count, draws = (1, 30) if options.tiny else (options.topics, options.draws)
