@@ -26,7 +26,7 @@ FEATURES = {
     "links and phrases": {"topic_kinds": {"domains": True}, "topics": {"about tag1": []}},
     "event log": {},
 }
-TOPICS, CHECKED = 5, "tag5"
+TOPICS, CHECKED = 5, "tag3"
 DAGSTER = """
 import os, sys
 os.environ["TAGSPREAD_STUDY"], *topic = sys.argv[1:]
