@@ -1,4 +1,4 @@
-"""Stimuli and ego windows beside the naive join, on the same tables and threads.
+"""Stimuli and ego windows beside the naive join, on the same tables, threads and memory.
 
 python -m benchmarks.windows [--sparse SHARE] [--paper SHARE] [--flood SHARE] [--tiny]
 """
@@ -34,7 +34,6 @@ def compare(name: str, shape: Shape | Flood, folder: Path) -> None:
         writer.publish("benchmark")
     print(f"{name}: {shape}\n  tagspread  {ours}", flush=True)
     with open_study(folder).connect() as connection:
-        connection.execute("reset memory_limit")  # the join cannot spill all that it holds
         naive = timed(lambda: build_naive_windows(connection, days=7))
         print(f"  naive join {naive}")
         print(f"  ratio {naive.wall / ours.wall:.1f} ({naive.cpu / ours.cpu:.1f} by processor)")

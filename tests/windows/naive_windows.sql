@@ -11,24 +11,33 @@ ego_adoptions as (
     where user_id in (select egos.user_id from egos)
 ),
 
+-- Left to itself, the planner first pairs every follow with every post, and runs out of memory.
+pairs as materialized (
+    select
+        ego_adoptions.*,
+        follows.followee_id,
+        greatest(follows.followed_at, ego_adoptions.adopted_at - to_microseconds($window_us))
+            as opens_at,
+        least(follows.unfollowed_at, ego_adoptions.adopted_at) as closes_at
+    from ego_adoptions
+    inner join follows on ego_adoptions.user_id = follows.follower_id
+),
+
 window_posts as (
     select
-        ego_adoptions.user_id,
-        ego_adoptions.topic,
+        pairs.user_id,
+        pairs.topic,
         posts.author_id,
         posts.post_id,
         rank() over (
-            partition by ego_adoptions.user_id, ego_adoptions.topic order by posts.posted_at desc
+            partition by pairs.user_id, pairs.topic order by posts.posted_at desc
         ) as event_time
-    from ego_adoptions
-    inner join follows on ego_adoptions.user_id = follows.follower_id
+    from pairs
     inner join posts
         on
-            follows.followee_id = posts.author_id
-            and posts.posted_at < ego_adoptions.adopted_at
-            and posts.posted_at >= ego_adoptions.adopted_at - to_microseconds($window_us)
-            and coalesce(follows.followed_at <= posts.posted_at, true)
-            and coalesce(posts.posted_at < follows.unfollowed_at, true)
+            pairs.followee_id = posts.author_id
+            and pairs.opens_at <= posts.posted_at
+            and pairs.closes_at > posts.posted_at
 ),
 
 neighbours as (

@@ -237,7 +237,7 @@ def _answer(
 
 @lean_part
 def _set(values: Singles, value: int) -> None:
-    """As `fill` does, but quicker to compile and to run."""
+    """Set every cell, in one flat loop."""
     for place in range(values.size):
         values.flat[place] = value
 
