@@ -17,7 +17,7 @@ from tagspread.terms import MECHANISMS
 from tests.posterior.studies import only_row
 
 # The tests look at the shares, which need fewer draws than a verdict does.
-SHORT = Settings(posterior={"max_draws": 4000})
+SHORT = Settings(posterior={"max_draws": 30_000})
 
 
 @pytest.fixture(scope="module")
