@@ -98,7 +98,7 @@ def calibrate(
         evidence = gather_evidence(topic.seen, world.group, topic.seen.modelled)
         draws, checks = sample_posterior(evidence, belief or prior, budget, sampling)
         truth = _quantities(topic.parameters[None], _planted_shares(topic)[None])
-        drawn = _quantities(draws.parameters, shares_of(draws))
+        drawn = _quantities(draws.parameters, shares_of(draws.adoptions))
         rows.append(
             (
                 [_rank(truth[name], drawn[name], sampling) for name in truth],

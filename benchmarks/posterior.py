@@ -59,16 +59,16 @@ def with_few_causes(seen: Replay) -> Replay:
 
 
 def plain_model(
-    evidence: Evidence, doses: Doses, prior: Prior, table: jax.Array, weights: jax.Array
+    evidence: Evidence, doses: Doses, prior: Prior, tables: list[jax.Array], weights: jax.Array
 ) -> None:
     """docs/model.md for one group, with each ego's kind and type summed out.
 
-    The likelihood's table and the types' weights are arguments, as large constants compile slowly.
+    The likelihood's tables and the types' weights are arguments, as large constants compile slowly.
     """
-    lives, qs, all_forms, _, _ = table.shape
+    (lives, qs, _, _, all_rows), (_, partitions, twin_forms, _, _) = (t.shape for t in tables)
     _, centres, spreads, _ = weights.shape
     adopters = len(evidence.is_seen)
-    holdouts = table.shape[-1] - 2 * adopters
+    holdouts = all_rows - 2 * adopters
 
     def choice(name, chances):
         return numpyro.sample(name, dist.Categorical(probs=jnp.asarray(chances / chances.sum())))
@@ -77,9 +77,9 @@ def plain_model(
     forms = [
         choice("first form", jnp.asarray(prior.form_chances)[life, 0]),
         choice("second form", jnp.asarray(prior.form_chances)[life, 1]),
-        prior.forms + choice("twin form", np.ones(all_forms - prior.forms)),
+        prior.forms + choice("twin form", np.ones(twin_forms)),
     ]
-    twin = choice("twin life", np.ones(lives)), choice("partition", np.ones(evidence.partitions))
+    twin = choice("twin life", np.ones(lives)), choice("partition", np.ones(partitions))
     chances = jnp.asarray(prior.presence_chances)[life]
     present = [choice(f"presence {kind}", jnp.array([1 - p, p])) for kind, p in enumerate(chances)]
     shapes = jnp.array([prior.kind_shape] * 3 + [prior.immune_shape])
@@ -90,9 +90,12 @@ def plain_model(
     for kind, (timing, form) in enumerate(zip([(life, q), (life, q), twin], forms, strict=True)):
         spread = choice(f"spread {kind}", np.ones(spreads))
         nearness = jnp.maximum(1 - jnp.abs(jnp.arange(centres) - centre[kind]), 0)
-        rows.append(kinds[kind] * (nearness @ weights[form, :, spread]) @ table[(*timing, form)])
+        table = (
+            tables[1][(*timing, form - prior.forms)] if kind == 2 else tables[0][(*timing, form)]
+        )
+        rows.append(kinds[kind] * (nearness @ weights[form, :, spread]) @ table)
     untagged, shown = sum(rows) + kinds[-1], [row[holdouts + adopters :] for row in rows]
-    numpyro.factor("holdouts", jnp.log(untagged[:holdouts]).sum())
+    numpyro.factor("holdouts", jnp.log(untagged[evidence.block_offsets[0] : holdouts]).sum())
 
     # A rate's gamma prior times its factor exp(-rate) is a constant times a gamma of rate
     # 1 + 1 / scale. Its tiny shape is written by way of a uniform, or NUTS could not move.
@@ -147,7 +150,7 @@ def fit_by_tagspread(evidence: Evidence, prior: Prior, rng: np.random.Generator)
     sample_posterior(evidence, prior, Budget(200, 200), rng)  # compiles the kernels
     timing = timed(lambda: fits.append(sample_posterior(evidence, prior, budget, rng)))
     [(draws, checks)] = fits
-    return Fit(shares_of(draws), draws.causes, checks, timing.cpu)
+    return Fit(shares_of(draws.adoptions), draws.causes, checks, timing.cpu)
 
 
 def compare(ours: Fit, theirs: Fit) -> bool:

@@ -42,8 +42,11 @@ def lean_whole(function: Function) -> Function:
 
 
 def lean_part(function: Function) -> Function:
-    """A lean part of another kernel. Python cannot call it, so it is far quicker to compile."""
-    return cast(Function, _njit(no_cpython_wrapper=True, **_LEAN)(function))
+    """A lean part of another kernel. Python cannot call it, so it is far quicker to compile.
+
+    It is always inlined, since a call would copy every field of the tuples of arrays that it takes.
+    """
+    return cast(Function, _njit(no_cpython_wrapper=True, forceinline=True, **_LEAN)(function))
 
 
 def _compiled(function: Function, **options: object) -> Function:

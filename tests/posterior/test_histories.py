@@ -9,7 +9,7 @@ from tagspread.posterior.descriptive import exposure_curve, threshold_intervals
 from tagspread.posterior.evidence import gather_evidence
 from tagspread.posterior.likelihood import fill_contagion
 from tagspread.posterior.outside import causes_of
-from tagspread.posterior.responses import FORMS, HALF_LIVES, QS, TWIN_FORMS, TYPES
+from tagspread.posterior.responses import HALF_LIVES, QS, TWIN_FORMS, TYPES
 from tagspread.posterior.twin import fill_twin
 from tests.posterior import oracle
 from tests.posterior.oracle import EGOS, histories
@@ -77,7 +77,7 @@ def test_evidence_of_a_small_topic_counts_every_ego_once(history):
     assert set(evidence.block_weight) <= {0, 1}
     for number in range(2):
         first, end = evidence.block_offsets[[2 * number, 2 * number + 2]]
-        found = evidence.likelihood[:, :, : len(FORMS), :, first:end].prod(axis=-1)
+        found = evidence.likelihood[0][..., first:end].prod(axis=-1)
         holdouts = [ego for ego in np.flatnonzero(group == number) if not history.adopted_at(ego)]
         expected = np.prod([untagged[ego] for ego in holdouts], axis=0)
         assert_allclose(found, expected, atol=EGOS * SINGLE_PRECISION)

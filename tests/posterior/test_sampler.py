@@ -21,6 +21,7 @@ from tagspread.posterior.sampler.state import (
     REPOSTED,
     SPREAD,
     TILT,
+    TWIN,
     Q,
 )
 
@@ -72,9 +73,9 @@ def test_log_likelihood_equals_the_plain_sum_over_egos(chain):
         for kind in range(IMMUNE):
             life, q, form, spread = drawn[np.array([HALF_LIFE, Q, FORM, SPREAD]) + kind].astype(int)
             nearness = (1 - np.abs(np.arange(CENTRES) - drawn[CENTRE + kind])).clip(0)
-            rows.append(
-                nearness @ PRIOR.type_weights[form, :, spread] @ evidence.likelihood[life, q, form]
-            )
+            table = evidence.likelihood[kind == TWIN][life, q, form - PRIOR.forms * (kind == TWIN)]
+            counted = table[:, evidence.block_offsets[0] :]
+            rows.append(nearness @ PRIOR.type_weights[form, :, spread] @ counted)
         factors = (shares[:IMMUNE] * np.array(rows)[:, :-adopters]).sum(axis=0) + shares[IMMUNE]
         shown = shares[:IMMUNE, -adopters:] * np.array(rows)[:, -adopters:]
         social, outside = shown[0] + shown[1], shown[2] + chains._FAINT * factors[-adopters:]

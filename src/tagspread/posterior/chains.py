@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from copy import deepcopy
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tagspread.posterior.convergence import Convergence, convergence, has_converged
 from tagspread.posterior.evidence import Evidence
 from tagspread.posterior.guide import learnt_guide, tally_of
+from tagspread.posterior.likelihood import aligned
 from tagspread.posterior.prior import Prior
 from tagspread.posterior.responses import CENTRES, HALF_LIVES, QS, SPREADS, Floats
 from tagspread.posterior.sampler.proposals import sweep_moves
@@ -66,9 +68,9 @@ class Posterior(NamedTuple):
     convergence: Convergence
 
 
-def shares_of(draws: Draws) -> Floats:
+def shares_of(adoptions: NDArray[Any]) -> Floats:
     """Each draw's share of each mechanism, over all groups."""
-    return np.asarray(draws.adoptions.sum(axis=1) / draws.adoptions[0].sum())
+    return np.asarray(adoptions.sum(axis=1) / adoptions[0].sum())
 
 
 def sample_posterior(
@@ -94,7 +96,7 @@ def sample_posterior(
         tally += tally_of(evidence, _joined(rounds[-1]))
         spent += sweeps * len(states)
         draws = _joined([part for chain in zip(*rounds, strict=True) for part in chain])
-        shares = shares_of(draws)
+        shares = shares_of(draws.adoptions)
         checks = convergence(shares.reshape(len(states), -1, 3))
         is_precise = has_converged(checks.rhat, checks.ess) and checks.error <= _WANTED_ERROR
         if is_precise and spent < _PATIENCE * budget.most:
@@ -168,7 +170,7 @@ def _advance(
     work = Work(
         moves=sweep_moves(groups, hold),
         guide=guide,
-        mixed=np.empty((7, evidence.likelihood.shape[-1]), np.float32),
+        mixed=aligned(7, evidence.likelihood[0].shape[-1]),
         shares=np.empty((2, groups + 1, IMMUNE + 1)),
         strengths=np.empty((2, IMMUNE)),
         odds=np.zeros((adoptions, 3)),

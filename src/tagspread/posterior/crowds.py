@@ -13,6 +13,7 @@ Integers = NDArray[np.int64]
 # Counts are to the millisecond, which leaves room for a crowd's number in the same 64 bits.
 TICK = 1000
 _CROWD_UNIT = 2**45
+_IN_STEP = 256
 
 
 def keyed(crowd: NDArray[Any], tick: Any) -> Integers:
@@ -32,14 +33,12 @@ class Ledger(NamedTuple):
 
     def posts(self, crowd: NDArray[Any], edges: Integers) -> Integers:
         """How many were posted from each of the edges, which run down, until before the next."""
-        return np.diff(self.posted.searchsorted(keyed(crowd, edges)), axis=0)
+        return np.diff(_before(self.posted, keyed(crowd, edges)), axis=0)
 
     def waits(self, crowd: NDArray[Any], tick: Integers) -> Integers:
         """How many were their author's first post after that moment."""
-        key = keyed(crowd, tick)
-        return self.waiting_since.searchsorted(key, "right") - self.posted.searchsorted(
-            key, "right"
-        )
+        after = keyed(crowd, tick + 1)
+        return _before(self.waiting_since, after) - _before(self.posted, after)
 
 
 class Partition(NamedTuple):
@@ -71,6 +70,24 @@ def partition(population: Population, labels: NDArray[np.int32], window: int) ->
     ego = owners(audience.post_offsets)
     waits = waits_of(audience, ego, np.arange(len(ego)), window)
     return Partition(crowd, sizes, Ledger.of(labels[ego], *waits))
+
+
+def _before(ordered: Integers, keys: Integers) -> Integers:
+    places = np.zeros(keys.shape, np.int64)
+    _search(ordered, keys.ravel(), places.ravel())
+    return places
+
+
+@lean_kernel
+def _search(ordered: Integers, keys: Integers, places: Integers) -> None:
+    """Do as `searchsorted`, but bisect for many keys in step, so that waits for memory overlap."""
+    for first in range(0, len(keys), _IN_STEP):
+        some, found, left = keys[first : first + _IN_STEP], places[first:], len(ordered)
+        while left:
+            half = (left + 1) // 2
+            for number, key in enumerate(some):
+                found[number] += half * (ordered[np.uint64(found[number] + half - 1)] < key)
+            left -= half
 
 
 @lean_kernel

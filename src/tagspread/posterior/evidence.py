@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from tagspread.posterior.audience import Audience, offsets_of, owners
 from tagspread.posterior.crowds import TICK, Partition, keyed
 from tagspread.posterior.feeds import Feeds, last_stimuli, read_feeds
-from tagspread.posterior.likelihood import Singles, fill_contagion
+from tagspread.posterior.likelihood import LINE, Singles, aligned, fill_contagion
 from tagspread.posterior.outside import Causes, Doses, causes_of, outside_doses
 from tagspread.posterior.responses import (
+    CENTRES,
     FORMS,
     HALF_LIVES,
     MEAN_QS,
@@ -54,18 +55,28 @@ class Replay(NamedTuple):
         return np.flatnonzero(~self.topic.by_repost | is_seen)
 
 
+class Timings(NamedTuple):
+    """The half-lives of responses to followees and to the crowd, and the crowds' partitions."""
+
+    followees: Floats
+    crowd: Floats
+    partitions: Sequence[Partition]
+
+
 class Evidence(NamedTuple):
     """The rows of `likelihood` are the holdouts, in blocks, and then the adopters twice.
+
+    A few rows before the first block count for nothing, and only fill up a cache line.
 
     A holdout is an ego with no modelled adoption. Each group has two blocks of them: those who were
     exposed, and those who were not. Further blocks are runs of adopters from one group.
     """
 
-    likelihood: Singles  # (half-lives, qs or partitions, forms and twin forms, types, rows)
-    # About how many would adopt if all egos were of one kind. In place of the last two axes, it has
-    # the spreads and the centres.
+    # Of contagion, (half-lives, qs, forms, types, rows), and of the twin, with partitions for qs.
+    likelihood: tuple[Singles, Singles]
+    # About how many would adopt if all egos were of one kind, with shape (half-lives, qs or
+    # partitions, forms and then twin forms, spreads, centres).
     reach: Singles
-    partitions: int
     block_offsets: NDArray[np.int64]
     block_group: NDArray[np.int32]
     block_weight: NDArray[np.float64]  # the egos that each of its rows stands for
@@ -102,37 +113,40 @@ def gather_evidence(
     seen: Replay,
     group: NDArray[np.int32],
     adoptions: NDArray[np.intp],
-    half_lives: Floats | None = None,
+    known: Timings | None = None,
 ) -> Evidence:
     """The evidence of some of the modelled adoptions, with a like share of all that did not happen.
 
-    `group` gives each ego's group. Responses that are already known need only their two
-    `half_lives`, to followees and to the crowd, and no holdouts.
+    `group` gives each ego's group. Responses that are already `known` need only their own
+    timings, and no holdouts.
     """
     audience, topic, feeds = seen.audience, seen.topic, seen.feeds
     share, adopters = len(adoptions) / len(seen.modelled), topic.adopter[adoptions]
-    if half_lives is None:
-        lives = np.array([HALF_LIVES] * 2)
-        blocks, weights = _holdouts(seen, group, max(_HOLDOUTS, len(adopters)))
-    else:
-        lives, blocks, weights = half_lives[:, None], [], np.empty(0)
-    egos, sizes = np.concatenate([*blocks, adopters]), list(map(len, blocks))
-    adopts = np.append(np.zeros(sum(sizes), np.bool_), seen.last_stimulus[adoptions] >= 0)
-    shape = lives.shape[1], len(MEAN_QS), len(FORMS) + len(TWIN_FORMS), TYPES
-    table = np.empty((*shape, len(egos) + len(adopters)), np.float32)
-    fill_contagion(table, audience, topic, feeds, seen.boosts, egos, adopts, lives[0])
-    fill_twin(table[:, :, len(FORMS) :], audience, topic, feeds, seen.partitions, egos, lives[1])
+    timings = known or Timings(HALF_LIVES, HALF_LIVES, seen.partitions)
+    blocks, weights = (
+        ([], np.empty(0)) if known else _holdouts(seen, group, max(_HOLDOUTS, len(adopters)))
+    )
+    sizes = list(map(len, blocks))
+    filler = -(sum(sizes) + 2 * len(adopters)) % LINE
+    egos = np.concatenate([adopters[:1].repeat(filler), *blocks, adopters])
+    adopts = np.append(np.zeros(filler + sum(sizes), np.bool_), seen.last_stimulus[adoptions] >= 0)
+    rows = len(egos) + len(adopters)
+    contagion = aligned(len(timings.followees), len(MEAN_QS), len(FORMS), TYPES, rows)
+    twin = aligned(len(timings.crowd), len(timings.partitions), len(TWIN_FORMS), TYPES, rows)
+    fill_contagion(contagion, audience, topic, feeds, seen.boosts, egos, adopts, timings.followees)
+    fill_twin(twin, audience, topic, feeds, timings.partitions, egos, timings.crowd)
     # An adopter counts up to the middle of the adopting post.
-    stands_for = np.repeat([*share * weights, 1, 0.5], [*sizes, len(adopters), len(adopters)])
+    stands_for = np.repeat(
+        [0, *share * weights, 1, 0.5], [filler, *sizes, len(adopters), len(adopters)]
+    )
     runs = np.flatnonzero(np.diff(group[adopters], prepend=-1))
     place = np.full(len(topic.adopter), -1)
     in_own_words = ~topic.by_repost[adoptions]
     place[adoptions[in_own_words]] = np.flatnonzero(in_own_words)
     return Evidence(
-        likelihood=table,
-        reach=_reach(table, stands_for, len(egos), len(seen.partitions)),
-        partitions=len(seen.partitions),
-        block_offsets=np.cumsum([0, *sizes, *np.diff(runs, append=len(adopters))]),
+        likelihood=(contagion, twin),
+        reach=_reach(contagion, twin, stands_for, len(egos)),
+        block_offsets=np.cumsum([filler, *sizes, *np.diff(runs, append=len(adopters))]),
         block_group=np.append(np.arange(len(blocks), dtype=np.int32) // 2, group[adopters[runs]]),
         block_weight=np.append(share * weights, np.ones(len(runs))),
         group=group[adopters],
@@ -142,15 +156,17 @@ def gather_evidence(
     )
 
 
-def _reach(table: Singles, stands_for: Floats, egos: int, partitions: int) -> Singles:
-    untagged = np.zeros(table.shape[:-1])
-    for part in (np.s_[:, :, : len(FORMS)], np.s_[:, :partitions, len(FORMS) :]):
-        untagged[part] = np.einsum("...r,r->...", table[part], stands_for.astype(np.float32))
-    tagged = np.maximum.accumulate((stands_for[:egos].sum() - untagged).clip(0), axis=-1)
-    tagged = (tagged + _LEAST_RISE) * (1 + _LEAST_RISE) ** np.arange(TYPES)
-    weights = type_weights().transpose(0, 3, 2, 1)  # (forms, types, spreads, centres)
-    reach = np.vecmat(tagged.astype(np.float32), weights.reshape(*weights.shape[:2], -1))
-    return np.asarray(reach.reshape(*reach.shape[:-1], *weights.shape[2:]))
+def _reach(contagion: Singles, twin: Singles, stands_for: Floats, egos: int) -> Singles:
+    forms, _, spreads, _ = type_weights().shape
+    reach = np.zeros((*contagion.shape[:2], forms, spreads, CENTRES), np.float32)
+    for table, own in ((contagion, np.s_[: len(FORMS)]), (twin, np.s_[len(FORMS) :])):
+        untagged = np.vecdot(table, stands_for.astype(np.float32))
+        tagged = np.maximum.accumulate((stands_for[:egos].sum() - untagged).clip(0), axis=-1)
+        tagged = (tagged + _LEAST_RISE) * (1 + _LEAST_RISE) ** np.arange(TYPES)
+        weights = type_weights()[own].transpose(0, 3, 2, 1).reshape(-1, TYPES, spreads * CENTRES)
+        mixed = np.vecmat(tagged.astype(np.float32), weights)
+        reach[:, : table.shape[1], own] = mixed.reshape(*table.shape[:3], spreads, CENTRES)
+    return reach
 
 
 def _holdouts(
@@ -161,7 +177,9 @@ def _holdouts(
     posts = seen.feeds.stop - seen.audience.post_offsets[:-1]
     posts[seen.topic.adopter[seen.modelled]] = 0
     egos = np.flatnonzero(posts).astype(np.int32)
-    egos = egos[np.lexsort((posts[egos], seen.partitions[-1].crowd[egos], stimuli[egos]))]
+    # Keys of 16 bits sort far more quickly, and larger counts are too rare to need an order.
+    keys = np.array([posts[egos], seen.partitions[-1].crowd[egos], stimuli[egos]])
+    egos = egos[np.lexsort(keys.clip(max=2**16 - 1).astype(np.uint16))]
     unexposed = stimuli[egos] == 0
     rates = [most / max((~unexposed).sum(), most), most / max(2 * unexposed.sum(), most)]
     block_of, blocks, weights = 2 * group[egos] + unexposed, [], []

@@ -122,7 +122,7 @@ def _annotate(
     for ego in range(len(leaves_at)):
         look, own_end = audience.post_offsets[ego], audience.post_offsets[ego + 1]
         feeds.stop[ego] = _first_after(times, look, own_end, leaves_at[ego] - 1)
-        feeds.beyond[ego] = _first_after(times, look, own_end, topic.end)
+        feeds.beyond[ego] = _first_after(times, feeds.stop[ego], own_end, topic.end)
         gained = lost = audience.followee_offsets[ego]
         followees_end, first = audience.followee_offsets[ego + 1], feeds.offsets[ego]
         lapse, opening, sources, ever, before = look, first, 0, 0, -NEVER
@@ -156,9 +156,11 @@ def _count_followees(
 
 @lean_part
 def _first_after(times: NDArray[np.int64], low: int, high: int, now: int) -> int:
-    """The first place from `low` up to `high` with a later time. It is often `low` itself."""
-    if low < high and times[low] > now:
+    """The first place from `low` up to `high` with a later time. It is often one of those."""
+    if low >= high or times[low] > now:
         return low
+    if times[high - 1] <= now:
+        return high
     while low < high:
         middle = (low + high) // 2
         if times[middle] > now:

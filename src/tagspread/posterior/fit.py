@@ -34,7 +34,7 @@ from tagspread.posterior.estimates import (
 from tagspread.posterior.evidence import Replay, replay
 from tagspread.posterior.feeds import degrees_at
 from tagspread.posterior.groups import Grouping, group_tables
-from tagspread.posterior.outside import RiskSet
+from tagspread.posterior.outside import RiskSet, Spent
 from tagspread.posterior.pooling import Pooled, pooled_draws
 from tagspread.posterior.prior import Prior
 from tagspread.posterior.responses import MEAN_QS, Floats
@@ -222,7 +222,7 @@ def _outside_rates(seen: Replay, fit: Pooled) -> pa.Table:
     topic = seen.topic
     stride = max(_LEAST_PERIOD, -(-len(topic.adopter) // _RATE_PERIODS))
     ends = np.unique(np.append(topic.adopted_at[::-stride], topic.end) // TICK)
-    risk = RiskSet(seen.audience, topic, seen.feeds, seen.partitions[0])
+    risk = RiskSet(topic, Spent.of(seen.audience, topic, seen.feeds), seen.partitions[0])
     untagged, _ = risk.posts(np.zeros(1), np.append(risk.start, ends + 1))
     explained = np.isfinite(fit.outside_hazard)
     period = ends.searchsorted(topic.adopted_at[explained] // TICK)

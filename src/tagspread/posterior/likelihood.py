@@ -4,9 +4,11 @@ A stimulus has its chance to convince at the ego's next post, weakened by its ag
 then tags each post with chance q, until the episode ends.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from tagspread.compiled import kernel, lean_kernel, lean_part
@@ -27,7 +29,7 @@ Singles = NDArray[np.float32]
 
 # No chance falls below this, since smaller floats are slow to compute with.
 FLOOR = np.float32(1e-15)
-_BLOCK = 16  # rows that are written together: one cache line
+LINE = 16  # the rows in one cache line, which are written and read together
 
 
 class Rules(NamedTuple):
@@ -59,6 +61,11 @@ RULES = Rules(
 )
 
 
+def aligned(*shape: int) -> Singles:
+    """An empty array that starts on a cache line. Arrow's pool also reuses pages that were freed."""
+    return np.frombuffer(pa.allocate_buffer(4 * math.prod(shape)), np.float32).reshape(shape)
+
+
 def fill_contagion(
     table: Singles,
     audience: Audience,
@@ -69,7 +76,7 @@ def fill_contagion(
     adopts: NDArray[np.bool_],
     half_lives: NDArray[np.float64] = HALF_LIVES,
 ) -> None:
-    """Fill the first forms of `table`, which has shape (half-lives, qs, forms, types, rows).
+    """Fill `table`, which has shape (half-lives, qs, forms, types, rows).
 
     There is a row for each ego, with the chance that contagion tagged none of their posts. The
     last egos are adopters, and each has a further row with the chance that it tagged the adopting
@@ -77,8 +84,7 @@ def fill_contagion(
     `boosts` has each stimulus's sway and heat.
     """
     lives, qs, forms, _, rows = table.shape
-    block = np.empty((2, _BLOCK, lives, qs, len(FORMS) * TYPES), np.float32)
-    scratch = np.empty((lives + 1, len(FORMS) * TYPES), np.float32)
+    block, scratch = aligned(2, LINE, lives, qs, forms * TYPES), aligned(lives + 1, forms * TYPES)
     cells = table.reshape(lives * qs, forms * TYPES, rows)
     rules = RULES._replace(half_lives=half_lives)
     _fill(cells, audience.post_time, topic, feeds, boosts, egos, adopts, rules, block, scratch)
@@ -106,9 +112,9 @@ def _fill(
     scratch: Singles,
 ) -> None:
     adopters, kinds = table.shape[-1] - len(egos), block.shape[-1]
-    flat = block.reshape(2, _BLOCK, len(table), kinds)
-    for first in range(0, len(egos), _BLOCK):
-        size = min(_BLOCK, len(egos) - first)
+    flat = block.reshape(2, LINE, len(table), kinds)
+    for first in range(0, len(egos), LINE):
+        size = min(LINE, len(egos) - first)
         plain = max(0, len(egos) - adopters - first)  # the block's egos who are no adopters
         for place in range(size):
             unaware, aware, row = block[0, place], block[1, place], first + place

@@ -79,17 +79,28 @@ class _Family(NamedTuple):
     scale: float
 
 
+class Spent(NamedTuple):
+    """The posts that are not at risk, since their authors had adopted. Times are in ticks."""
+
+    ego: NDArray[np.int32]
+    posted: Integers
+    waiting_since: Integers
+
+    @classmethod
+    def of(cls, audience: Audience, topic: Topic, feeds: Feeds) -> "Spent":
+        # An ego's first post after the end is taken out too, since its wait began before the end.
+        counts = np.minimum(feeds.beyond + 1, audience.post_offsets[1:]) - feeds.stop
+        ego, post = ranges(feeds.stop, counts)
+        return cls(ego, *waits_of(audience, ego, post, topic.window))
+
+
 class RiskSet:
     """One partition's posts in the topic's span by egos yet to adopt. Times are in ticks."""
 
-    def __init__(self, audience: Audience, topic: Topic, feeds: Feeds, partition: Partition):
+    def __init__(self, topic: Topic, spent: Spent, partition: Partition):
         self.partition = partition
         self.start, self.end = topic.start // TICK, topic.end // TICK + 1
-        # An ego's first post after the end is taken out too, since its wait began before the end.
-        spent = np.minimum(feeds.beyond + 1, audience.post_offsets[1:]) - feeds.stop
-        ego, post = ranges(feeds.stop, spent)
-        waits = waits_of(audience, ego, post, topic.window)
-        self._spent = Ledger.of(partition.crowd[ego], *waits)
+        self._spent = Ledger.of(partition.crowd[spent.ego], spent.posted, spent.waiting_since)
 
     def posts(self, crowd: NDArray[Any], edges: Integers) -> tuple[Integers, Integers]:
         """The posts at risk between the edges, which run down, and all the posts there."""
@@ -120,9 +131,10 @@ def outside_doses(
 ) -> Doses:
     """The causes of all the topic's adoptions. The first partition has everyone in one crowd."""
     waits = waits_of(audience, topic.adopter, feeds.stop[topic.adopter], topic.window)
+    spent = Spent.of(audience, topic, feeds)
     families: list[_Family] = []
     for partition in partitions:
-        risk = RiskSet(audience, topic, feeds, partition)
+        risk = RiskSet(topic, spent, partition)
         adoptions = _Adoptions(partition.crowd[topic.adopter], *waits)
         if not families:
             _, [[posts]] = risk.posts(np.zeros(1), np.array([[risk.start], [risk.end]]))

@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from tagspread.posterior.chains import Budget, follow_up, sample_posterior, shares_of
 from tagspread.posterior.convergence import Convergence
-from tagspread.posterior.evidence import Replay, gather_evidence
+from tagspread.posterior.evidence import Replay, Timings, gather_evidence
 from tagspread.posterior.prior import Prior
 from tagspread.posterior.responses import HALF_LIVES, Floats
-from tagspread.posterior.sampler.state import HALF_LIFE, TWIN, Q
+from tagspread.posterior.sampler.state import HALF_LIFE, TWIN, Draws, Q
 from tagspread.posterior.topic import NO_SOURCE
 from tagspread.terms import SIMPLE
 
-# The chains run on at most this many adoptions, which take about 280 kB each. With so many, the
+# The chains run on at most this many adoptions, which take about 250 kB each. With so many, the
 # model's own error is larger than what more would take off the intervals.
 MOST_ADOPTERS = 2500
 # Draws fall as the root of the number of adopters: the most from small to middling topics, and the
@@ -34,7 +34,7 @@ class Pooled(NamedTuple):
 
     @property
     def shares(self) -> Floats:
-        return np.asarray(self.adoptions.sum(axis=1) / self.adoptions[0].sum())
+        return shares_of(self.adoptions)
 
 
 def pooled_draws(
@@ -67,12 +67,8 @@ def pooled_draws(
         ),
     )
     causes[first], hazard[first] = draws.causes, draws.outside_hazard
-    shares = shares_of(draws)
-    typical = draws.parameters[np.abs(shares - shares.mean(axis=0)).sum(axis=1).argmin()].copy()
-    half_lives = HALF_LIVES[typical[[HALF_LIFE, HALF_LIFE + TWIN]].astype(int)]
-    typical[HALF_LIFE:Q] = 0
     for part in others:
-        more = follow_up(gather_evidence(seen, group, part, half_lives), prior, typical, rng)
+        more = _classified(seen, group, part, prior, draws, rng)
         causes[part], hazard[part] = more.causes, more.outside_hazard
     # The other adoptions add their expected numbers, and vary from draw to draw as the fitted do.
     totals = np.zeros(draws.adoptions.shape[1:])
@@ -84,6 +80,23 @@ def pooled_draws(
         varied.sum(axis=2, keepdims=True), 1e-9
     )
     return Pooled(draws.adoptions + varied, draws.parameters, causes, hazard, convergence)
+
+
+def _classified(
+    seen: Replay,
+    group: NDArray[np.int32],
+    adoptions: NDArray[np.intp],
+    prior: Prior,
+    fitted: Draws,
+    rng: np.random.Generator,
+) -> Draws:
+    """The draws of further adoptions, under the responses of the most typical fitted draw."""
+    shares = shares_of(fitted.adoptions)
+    typical = fitted.parameters[np.abs(shares - shares.mean(axis=0)).sum(axis=1).argmin()].copy()
+    followees, crowd = HALF_LIVES[typical[[[HALF_LIFE], [HALF_LIFE + TWIN]]].astype(int)]
+    known = Timings(followees, crowd, [seen.partitions[int(typical[Q + TWIN])]])
+    typical[HALF_LIFE:Q] = typical[Q + TWIN] = 0  # the only places in the tables of those timings
+    return follow_up(gather_evidence(seen, group, adoptions, known), prior, typical, rng)
 
 
 def _budget_for(adopters: int, budget: Budget) -> Budget:

@@ -29,6 +29,10 @@ from tagspread.terms import HOUR
 _MOST_POSTS = 2000  # of one crowd; more are thinned, and weighted to stand for the rest
 _LONGEST_LULL = 6 * HOUR  # a longer one counts as no more than this
 _RISING_POWER = 1.5  # as in reinforcement by count
+# The share of a dose that acts on the untagged posts, and on the adopting one, for each q and each
+# number of untagged posts. After the last number, next to nothing is left.
+_LEFT = (1 - np.array(TWIN_QS)[:, None]) ** np.arange(65)
+_ACTING = np.array([1 - _LEFT, _LEFT * np.array(TWIN_QS)[:, None]])
 
 
 def fill_twin(
@@ -70,15 +74,17 @@ def fill_twin(
             topic.post_time[talk],
             np.array(weights[:, kept] * stride, np.float32, order="C"),
             half_lives,
+            _ACTING,
             topic.window,
         )
         # As many of the crowd's posts count as an ego with the usual followees would see.
         seen = USUAL_DEGREE / partition.sizes[own_crowd]
-        for number, form in enumerate(TWIN_FORMS):
-            scale = seen * (degree / USUAL_DEGREE if form.by_degree else 1)
-            dose = doses[:, :, TWIN_QS.index(form.q), form.posts] * scale[:, None, None]
-            for life, part in enumerate(table[:, level, number]):
-                _respond(part, dose[:, 0, life].copy(), dose[:, 1, life].copy(), BETAS[0])
+        hearing = seen * np.array([np.ones(len(egos)), degree / USUAL_DEGREE])
+        # The axes become those of `TWIN_FORMS`, after the half-life, and then the post and the ego.
+        heard = doses.transpose(4, 3, 2, 1, 0)[:, :, :, None] * (-BETAS[0] * hearing[:, None])
+        chances = np.exp(heard, order="C").reshape(len(half_lives), len(TWIN_FORMS), 2, -1)
+        for part, least in zip(table[:, level], chances, strict=True):
+            _respond(part, least)
 
 
 def _weights(
@@ -115,6 +121,7 @@ def _add_doses(
     talk_time: Integers,
     weights: Singles,
     half_lives: Floats,
+    acting: Floats,
     window: int,
 ) -> None:
     """Sum the faded posts of each ego's crowd.
@@ -132,13 +139,14 @@ def _add_doses(
             last = first
             while last < end and talk_time[last] < now:
                 last += 1
+            later = min(stop - look, acting.shape[-1] - 1)
             for life in range(len(half_lives) if last > first else 0):
                 unread = _faded_sums(talk_time, weights, first, last, now, half_lives[life])
-                for place, q in enumerate(TWIN_QS):
-                    left = (1 - q) ** min(stop - look, 64)
+                for place in range(acting.shape[1]):
+                    passed, shown = acting[0, place, later], acting[1, place, later]
                     for kind, dose in enumerate(unread):
-                        doses[row, 0, place, kind, life] += dose * (1 - left)
-                        doses[row, 1, place, kind, life] += dose * left * q
+                        doses[row, 0, place, kind, life] += dose * passed
+                        doses[row, 1, place, kind, life] += dose * shown
             first = last
 
 
@@ -158,16 +166,23 @@ def _faded_sums(
 
 
 @lean_kernel
-def _respond(table: Singles, passed: Floats, last: Floats, least_beta: float) -> None:
-    """Fill the rows of each type. Each β is twice the last, so each chance is the last's square."""
-    egos, adopters = len(passed), table.shape[1] - len(passed)
-    for row in range(egos):
-        passed[row], last[row] = np.exp(-least_beta * passed[row]), np.exp(-least_beta * last[row])
-    for kind in range(len(table)):
-        for row in range(egos):
-            table[kind, row] = max(passed[row], FLOOR)
-        for row in range(egos - adopters, egos):
-            table[kind, row] = max(passed[row] * last[row], FLOOR)
-            table[kind, row + adopters] = max(passed[row] * (1 - last[row]), FLOOR)
-        for row in range(egos):
-            passed[row], last[row] = max(passed[row] ** 2, 1e-30), max(last[row] ** 2, 1e-30)
+def _respond(table: Singles, chances: Floats) -> None:
+    """Fill the rows of each form and type, from the chances that the least β tags no post.
+
+    `chances` has shape (forms, untagged posts or the adopting one, egos). Each β is twice the last,
+    so each chance is the last's square.
+    """
+    holdouts = 2 * chances.shape[-1] - table.shape[-1]
+    for form in range(len(table)):
+        passed, waited, last = chances[form, 0], chances[form, 0, holdouts:], chances[form, 1]
+        last = last[holdouts:]
+        for kind in range(table.shape[1]):
+            untagged = table[form, kind]
+            unshown, shown = untagged[holdouts:], untagged[len(passed) :]
+            for row in range(holdouts):
+                untagged[row] = max(passed[row], FLOOR)
+                passed[row] = max(passed[row] ** 2, 1e-30)
+            for row in range(len(last)):
+                before, now = waited[row], last[row]
+                unshown[row], shown[row] = max(before * now, FLOOR), max(before * (1 - now), FLOOR)
+                waited[row], last[row] = max(before**2, 1e-30), max(now**2, 1e-30)

@@ -68,7 +68,7 @@ def reach_of(reach: Singles, parameters: Floats, kind: int) -> float:
 
 @lean_part
 def remix(
-    mixed: Singles, likelihood: Singles, weights: Singles, new: Floats, old: Floats, kind: int
+    mixed: Singles, evidence: Evidence, weights: Singles, new: Floats, old: Floats, kind: int
 ) -> int:
     """The row of `mixed` that has one kind's chances under the new parameters."""
     is_stale = old[ODDS + kind] == ABSENT
@@ -76,17 +76,18 @@ def remix(
         is_stale |= new[place] != old[place]
     if not is_stale or new[ODDS + kind] == ABSENT:
         return kind
-    mix(mixed[IMMUNE + kind], likelihood, weights, new, kind)
+    mix(mixed[IMMUNE + kind], evidence, weights, new, kind)
     return IMMUNE + kind
 
 
 @lean_part
 def mix(
-    total: Singles, likelihood: Singles, weights: Singles, parameters: Floats, kind: int
+    total: Singles, evidence: Evidence, weights: Singles, parameters: Floats, kind: int
 ) -> None:
     """Average every row's chance over the types of one kind of ego."""
     life, q, form, spread = places_of(parameters, kind)
-    knot, table = int(parameters[CENTRE + kind]), likelihood[life, q, form]
+    knot, (contagion, twin) = int(parameters[CENTRE + kind]), evidence.likelihood
+    table = twin[life, q, form - contagion.shape[2]] if kind == TWIN else contagion[life, q, form]
     low, high = weights[form, knot, spread], weights[form, knot + 1, spread]
     part = np.float32(parameters[CENTRE + kind] - knot)
     for row in range(len(total)):
