@@ -5,6 +5,7 @@ from tagspread import open_study
 from tagspread.cli.run import create_study
 from tagspread.demo.comparison import found_beside_planted
 from tagspread.demo.folder import FOLLOWS, TWEETS, USERS, require_free_folder, write_inputs
+from tagspread.demo.rehearsal import rehearse_posterior
 from tagspread.demo.world import build_world
 from tagspread.errors import InputError
 from tagspread.terms import MECHANISMS
@@ -23,6 +24,10 @@ def test_raw_tweets_read_back_as_the_planted_adoptions(demo_study, world):
     for topic, cascade in world.cascades.items():
         found = study.sql("from adoptions where topic = $topic order by user_id", topic=topic)
         assert found["adopted_at"].to_pylist() == cascade.labels()["adopted_at"].to_pylist()
+
+
+def test_rehearsal_gets_as_far_as_the_sampler():
+    assert len(rehearse_posterior(np.random.default_rng(0))["share_draws"]) > 0
 
 
 def test_demo_finds_the_planted_mechanisms(demo_study, world):

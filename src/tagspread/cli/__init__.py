@@ -17,8 +17,8 @@ from tagspread.warehouse.interrupts import interruptible
 INTERRUPTED = 130
 # Compiled code cannot be interrupted, and nobody should wait for it after Ctrl-C.
 SECONDS_TO_CLEAR_UP = 1.5
-# At Python's default of 700, a fifth of the time spent on imports goes to the garbage collector.
-ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+# At Python's defaults, a fifth of the time spent on imports goes to the garbage collector.
+COLLECTION_THRESHOLDS = 100_000, 50
 SHOW_CURSOR = "\x1b[?25h"
 
 
@@ -40,7 +40,7 @@ def application() -> typer.Typer:
 
 def main() -> None:
     """Run a command. What the user can mend, a full disk included, is one line and no traceback."""
-    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(*COLLECTION_THRESHOLDS)
     try:
         with interruptible(on_stop=_leave_soon):
             application()()
