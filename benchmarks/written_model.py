@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagspread.posterior.audience import NEVER, Audience, Population, offsets_of
-from tagspread.posterior.crowds import Partition, partition
+from tagspread.posterior.crowds import Partition, partitions_of
 from tagspread.posterior.responses import (
     BETAS,
     HALF_LIVES,
@@ -112,7 +112,7 @@ class Stage:
     @cached_property
     def partitions(self) -> list[Partition]:
         population = Population(self.audience, None, None, NEVER, True)
-        return [partition(population, each.astype(np.int32), self.window) for each in self.labels]
+        return partitions_of(population, [x.astype(np.int32) for x in self.labels], self.window)
 
     def topic(self, talk: list[tuple[int, int]], adoptions: list[Adoption], earlier=()) -> Topic:
         """`talk` has the time and the account of each post with the topic, in order."""

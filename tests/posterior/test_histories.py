@@ -1,10 +1,14 @@
 """The arrays that a fit reads, against slow and plain oracles."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from tagspread.posterior.crowds import Ledger
 from tagspread.posterior.descriptive import exposure_curve, threshold_intervals
 from tagspread.posterior.evidence import gather_evidence
 from tagspread.posterior.likelihood import fill_contagion
@@ -81,6 +85,14 @@ def test_evidence_of_a_small_topic_counts_every_ego_once(history):
         holdouts = [ego for ego in np.flatnonzero(group == number) if not history.adopted_at(ego)]
         expected = np.prod([untagged[ego] for ego in holdouts], axis=0)
         assert_allclose(found, expected, atol=EGOS * SINGLE_PRECISION)
+
+
+@given(*[st.lists(st.integers(0, 30), max_size=most) for most in (40, 300)])
+def test_ledger_counts_the_posts_between_any_edges(posted, edges):
+    posted, edges = np.array(posted, np.int64), np.sort(np.array([0, 31, *edges]))
+    ledger = Ledger.of(np.zeros(len(posted), np.int32), posted, posted)
+    expected = [((start <= posted) & (posted < end)).sum() for start, end in pairwise(edges)]
+    assert ledger.posts(np.zeros(1), edges).tolist() == expected
 
 
 @given(histories)

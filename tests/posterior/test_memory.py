@@ -20,7 +20,7 @@ def run(timelines, memory=None):
     fitted = []
 
     def mapper(function, batches, label):
-        fitted.extend(task.name for batch in batches for task in batch)
+        fitted.extend(task.name for batch in batches for task, _ in batch)
         return list(map(function, batches))
 
     with Engine().connect() as db:

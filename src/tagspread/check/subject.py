@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tagspread.posterior.audience import Audience, ego_count, offsets_of, owners
 from tagspread.posterior.convergence import has_converged
-from tagspread.posterior.crowds import partition
+from tagspread.posterior.crowds import partitions_of
 from tagspread.posterior.estimates import SHARES
 from tagspread.posterior.fit import Fitter, Task
 from tagspread.posterior.topic import Topic
@@ -112,12 +112,11 @@ class Subject(NamedTuple):
 
     def recounted(self) -> Self:
         """Count the crowds' posts afresh, which a change of the window or the timelines needs."""
-        population, egos = self.fitter.population, ego_count(self.audience)
+        old, egos = self.fitter.partitions, ego_count(self.audience)
+        labels = [each.crowd[:egos] for each in old]
+        new = partitions_of(self.fitter.population, labels, self.topic.window)
         return self.with_fitter(
-            partitions=[
-                partition(population, old.crowd[:egos], self.topic.window)._replace(crowd=old.crowd)
-                for old in self.fitter.partitions
-            ]
+            partitions=[a._replace(crowd=b.crowd) for a, b in zip(new, old, strict=True)]
         )
 
 

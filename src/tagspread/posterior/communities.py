@@ -17,6 +17,7 @@ RESOLUTIONS = (2, 8, 32)
 _EGOS_PER_COMMUNITY = 16  # smaller groups would be little more than an ego's own followees
 _SMALLEST_NICHE = 8  # for the same reason
 _NICHE_PASSES = 12
+_MOST_ROUNDS = 40  # of k-means, which takes more only where there are no clear clusters to find
 # Communities describe the graph and are no part of a random experiment, so no seed changes them.
 _FIXED_STATE = 0
 
@@ -49,9 +50,9 @@ def find_communities(follows: csr_array) -> list[Labels]:
         )
         return [
             _by_size(
-                KMeans(count, n_init=3, random_state=_FIXED_STATE).fit_predict(
-                    normalize(positions[:, :count])
-                )
+                KMeans(
+                    count, n_init=3, max_iter=_MOST_ROUNDS, random_state=_FIXED_STATE
+                ).fit_predict(normalize(positions[:, :count]))
             )
             for count in sorted({min(wanted, most) for wanted in RESOLUTIONS})
         ]

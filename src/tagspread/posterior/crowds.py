@@ -1,12 +1,13 @@
 """Partitions of the egos into crowds, and quick counts of the posts that a crowd made."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tagspread.compiled import lean_kernel
-from tagspread.posterior.audience import Audience, Population, ego_count, owners
+from tagspread.posterior.audience import Audience, Population, owners
 
 Integers = NDArray[np.int64]
 
@@ -29,7 +30,10 @@ class Ledger(NamedTuple):
 
     @classmethod
     def of(cls, crowd: NDArray[np.int32], posted: Integers, waiting_since: Integers) -> "Ledger":
-        return cls(np.sort(keyed(crowd, posted)), np.sort(keyed(crowd, waiting_since)))
+        ledger = cls(keyed(crowd, posted), keyed(crowd, waiting_since))
+        for keys in ledger:
+            keys.sort()
+        return ledger
 
     def posts(self, crowd: NDArray[Any], edges: Integers) -> Integers:
         """How many were posted from each of the edges, which run down, until before the next."""
@@ -52,24 +56,29 @@ def waits_of(
 ) -> tuple[Integers, Integers]:
     """When these posts were made, and when the wait before each began, in ticks."""
     posted = audience.post_time[post]
-    since = np.where(
-        post > audience.post_offsets[ego], audience.post_time[post - 1], posted - window
+    since = posted - window
+    np.maximum(
+        since, audience.post_time[post - 1], out=since, where=post > audience.post_offsets[ego]
     )
-    return posted // TICK, np.maximum(since, posted - window) // TICK
+    posted //= TICK
+    since //= TICK
+    return posted, since
 
 
-def partition(population: Population, labels: NDArray[np.int32], window: int) -> Partition:
-    """Give each account that is no ego the crowd that most of its followers are in."""
-    audience = population.audience
+def partitions_of(
+    population: Population, labellings: Sequence[NDArray[np.int32]], window: int
+) -> list[Partition]:
+    """Each account that is no ego is given the crowd that most of its followers are in."""
+    audience, partitions = population.audience, []
     counts = audience.followed_at <= population.learnt_until
-    crowd = np.zeros(len(audience.follower_offsets) - 1, np.int32)
-    crowd[: len(labels)], sizes = labels, np.bincount(labels)
-    _vote(
-        audience.follower_offsets, audience.follower, counts, crowd, ego_count(audience), 0 * sizes
-    )
     ego = owners(audience.post_offsets)
     waits = waits_of(audience, ego, np.arange(len(ego)), window)
-    return Partition(crowd, sizes, Ledger.of(labels[ego], *waits))
+    for labels in labellings:
+        crowd = np.zeros(len(audience.follower_offsets) - 1, np.int32)
+        crowd[: len(labels)], sizes = labels, np.bincount(labels)
+        _vote(audience.follower_offsets, audience.follower, counts, crowd, len(labels), 0 * sizes)
+        partitions.append(Partition(crowd, sizes, Ledger.of(labels[ego], *waits)))
+    return partitions
 
 
 def _before(ordered: Integers, keys: Integers) -> Integers:

@@ -1,5 +1,6 @@
 """One topic's fit, as its rows of each table."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -92,7 +93,7 @@ class Fitter:
             ("shuffle_tests", shuffle_test(seen, self.settings.shuffles, rng)),
         ]
         if len(seen.modelled):
-            rows += self._model_rows(task, seen, rng) + self._attribute_rows(task)
+            rows += self._model_rows(task, seen, rng)
         else:
             words = {"explained": 0, "censored": len(users), **CENSORED._asdict()}
             labels = {"user_id": users, "mechanism": [UNDETERMINED] * len(users)}
@@ -100,10 +101,21 @@ class Fitter:
                 ("topic_fits", pa.Table.from_pylist([words])),
                 ("classifications", pa.table(labels)),
             ]
-        return [
-            (name, table.append_column("topic", pa.repeat(task.name, len(table))))
-            for name, table in rows
-        ]
+        return _of_topic(task.name, rows)
+
+    def compare(self, task: Task, attribute: int) -> Rows:
+        """Fit the groups of one of `groupings` apart, so that adding it changes no other result."""
+        grouping, partition = self.groupings[attribute]
+        partitions = [self.partitions[0], partition, *self.partitions[1:]]
+        seen = replay(self.population.audience, partitions, self.ties, task.topic)
+        if not len(seen.modelled):
+            return []
+        rng = named_rng(self.seed, "groups", task.name, grouping.attribute)
+        prior = self.prior._replace(tilt_chance=self.prior.attribute_tilt_chance)
+        fit = pooled_draws(seen, grouping.group, prior, self._budget, rng, lambda shares, ess: True)
+        return _of_topic(
+            task.name, group_tables(grouping, task.topic, fit, _kept(fit), rng).items()
+        )
 
     @property
     def _budget(self) -> Budget:
@@ -172,19 +184,9 @@ class Fitter:
             *group_tables(self.communities, topic, fit, kept, rng).items(),
         ]
 
-    def _attribute_rows(self, task: Task) -> Rows:
-        """Each attribute has a fit of its own, so that adding one changes no other result."""
-        rows: Rows = []
-        prior = self.prior._replace(tilt_chance=self.prior.attribute_tilt_chance)
-        for grouping, partition in self.groupings:
-            rng = named_rng(self.seed, "groups", task.name, grouping.attribute)
-            partitions = [self.partitions[0], partition, *self.partitions[1:]]
-            seen = replay(self.population.audience, partitions, self.ties, task.topic)
-            fit = pooled_draws(
-                seen, grouping.group, prior, self._budget, rng, lambda shares, ess: True
-            )
-            rows += group_tables(grouping, task.topic, fit, _kept(fit), rng).items()
-        return rows
+
+def _of_topic(name: str, rows: Iterable[tuple[str, pa.Table]]) -> Rows:
+    return [(key, table.append_column("topic", pa.repeat(name, len(table)))) for key, table in rows]
 
 
 def _kept(fit: Pooled) -> NDArray[np.intp]:

@@ -62,7 +62,7 @@ RULES = Rules(
 
 
 def aligned(*shape: int) -> Singles:
-    """An empty array that starts on a cache line. Arrow's pool also reuses pages that were freed."""
+    """An empty array that starts on a cache line. Arrow's pool also reuses freed pages."""
     return np.frombuffer(pa.allocate_buffer(4 * math.prod(shape)), np.float32).reshape(shape)
 
 

@@ -227,7 +227,9 @@ def causes_of(doses: Doses, place: NDArray[np.intp], adoptions: int, share: floa
     )
     adoption, dose = adoption[~alone].astype(np.uint32), dose[~alone].astype(np.float32)
     cause = (is_shared.cumsum() - 1)[cause[~alone]].astype(np.uint32)
-    by_adoption, by_cause = np.argsort(adoption, kind="stable"), np.argsort(cause, kind="stable")
+    by_cause = np.argsort(cause, kind="stable")
+    # The widest causes come first, since a draw among them then ends soonest.
+    by_adoption = np.lexsort((-np.bincount(cause)[cause], adoption))
     return Causes(
         offsets=offsets_of(adoption, adoptions).astype(np.uint32),
         cause=cause[by_adoption],

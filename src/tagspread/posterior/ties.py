@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import xlogy
 
 from tagspread.compiled import lean_kernel, lean_part
 from tagspread.posterior.audience import Audience, Population, fetch_arrays, owners
@@ -42,33 +43,37 @@ def learn_ties(db: Database, population: Population) -> NDArray[np.float32]:
     echoes = np.zeros((_FOLDS, len(ego)))
     _credit_echoes(echoes, audience, topic, time, account, fold, np.empty((3, _LOOK_BACK)))
     posts = np.bincount(fold * accounts + account, minlength=_FOLDS * accounts)
-    chances = posts.reshape(_FOLDS, -1)[:, followee] + 0.5
+    expected: Floats = (posts.reshape(_FOLDS, -1) + 0.5)[:, followee]
     reposter, author, time = fetch_arrays(db, "posterior/ego_reposts", until=until).values()
     _credit_reposts(echoes, audience, reposter, author, time, fold_of(time))
-    chances *= audience.followed_at <= until
-    expected = chances * (echoes.sum() + 1) / (chances.sum() + 1)
+    expected *= audience.followed_at <= until
+    expected *= (echoes.sum() + 1) / (expected.sum() + 1)
     expected *= _excess(echoes, expected, ego)  # how readily an ego echoes is nobody's sway
     pull = _excess(echoes, expected, followee)
-    ties = _excess(echoes, expected * pull, np.arange(len(ego)))
-    return (pull * ties).astype(np.float32)
+    expected *= pull
+    return np.multiply(pull, _excess(echoes, expected, np.arange(len(ego))))
 
 
 def fold_of(time: NDArray[np.int64]) -> NDArray[np.int64]:
     return time // DAY % _FOLDS
 
 
-def _excess(echoes: Floats, expected: Floats, owner: NDArray[np.integer]) -> Floats:
+def _excess(echoes: Floats, expected: Floats, owner: NDArray[np.integer]) -> NDArray[np.float32]:
     """For each fold and follow, its owner's echoes over those expected in the other folds."""
     found, due = (
         np.array([np.bincount(owner, row) for row in each]) for each in (echoes, expected)
     )
-    best, best_fit = np.ones_like(found), -np.inf
-    for prior in _PRIOR_ECHOES:
-        excess = (found.sum(axis=0) - found + prior) / (due.sum(axis=0) - due + prior)
-        fit = (found * np.log(excess) - due * excess).sum()
-        if fit > best_fit:
-            best, best_fit = excess, fit
-    return best[:, owner]
+    all_found, all_due = found.sum(axis=0), due.sum(axis=0)
+
+    def excess(fold: int, prior: float) -> Floats:
+        return np.asarray((all_found - found[fold] + prior) / (all_due - due[fold] + prior))
+
+    def fit(prior: float) -> float:
+        rates = (excess(fold, prior) for fold in range(_FOLDS))
+        return float(sum((xlogy(found[f], r) - due[f] * r).sum() for f, r in enumerate(rates)))
+
+    best = max(_PRIOR_ECHOES, key=fit)
+    return np.array([excess(fold, best)[owner] for fold in range(_FOLDS)], np.float32)
 
 
 @lean_part

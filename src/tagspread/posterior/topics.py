@@ -1,6 +1,8 @@
 """The fits of all the topics in a database, side by side."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -8,7 +10,7 @@ import pyarrow as pa
 from tagspread.posterior import tables
 from tagspread.posterior.audience import ego_count, read_population
 from tagspread.posterior.communities import find_communities, find_niches
-from tagspread.posterior.crowds import partition
+from tagspread.posterior.crowds import partitions_of
 from tagspread.posterior.fit import Fitter, Rows, Task
 from tagspread.posterior.groups import COMMUNITY, Grouping, read_groupings
 from tagspread.posterior.memory import Memory
@@ -64,19 +66,23 @@ def prepare_fits(db: Database, settings: Settings) -> Fitter:
     population = read_population(db)
     egos, window = ego_count(population.audience), microseconds(settings.windows.days)
     everyone = np.zeros(egos, np.int32)
-    found = [*find_communities(population.follows), find_niches(population.follows)]
+    with ThreadPoolExecutor(1) as aside:
+        communities = aside.submit(find_communities, population.follows)
+        ties, niches = learn_ties(db, population), find_niches(population.follows)
+    found = [*communities.result(), niches]
     labels = [everyone, *(each for each in found if each.any())]
     groupings = read_groupings(db, egos, settings.groups)
     halves = found[0] if len(found) > 1 else everyone
     # A user's own attribute of that name is the one that is reported.
     is_taken = any(grouping.attribute.lower() == COMMUNITY for grouping in groupings)
     values = [str(number + 1) for number in range(halves.max() + 1)] if halves.any() else []
+    crowds = partitions_of(population, [*labels, *(each.group for each in groupings)], window)
     return Fitter(
         population,
-        [partition(population, each, window) for each in labels],
-        learn_ties(db, population),
+        crowds[: len(labels)],
+        ties,
         Grouping(f"found {COMMUNITY}" if is_taken else COMMUNITY, values, halves),
-        [(each, partition(population, each.group, window)) for each in groupings],
+        list(zip(groupings, crowds[len(labels) :], strict=True)),
         default_prior(population.marks_reposts),
         settings.posterior,
         settings.seed,
@@ -84,14 +90,26 @@ def prepare_fits(db: Database, settings: Settings) -> Fitter:
 
 
 def _fit_in_batches(fitter: Fitter, mapper: Mapper, tasks: list[Task]) -> list[Rows]:
-    count = min(_BATCHES, len(tasks))
-    batches = [tasks[first::count] for first in range(count)]
-    done = mapper(partial(_fit_all, fitter), batches, "Fitting topics")
-    return [done[place % count][place // count] for place in range(len(tasks))]
+    """A topic has a fit of its own, and one for each attribute. The largest begin first."""
+    jobs = [
+        (number, attribute)
+        for number in sorted(range(len(tasks)), key=lambda n: -len(tasks[n].topic.adopter))
+        for attribute in (*range(len(fitter.groupings)), None)
+    ]
+    batches = [jobs[first::_BATCHES] for first in range(min(_BATCHES, len(jobs)))]
+    given = [[(tasks[number], attribute) for number, attribute in batch] for batch in batches]
+    done = mapper(partial(_fit_all, fitter), given, "Fitting topics")
+    fits: list[Rows] = [[] for _ in tasks]
+    for (number, _), rows in zip(chain(*batches), chain(*done), strict=True):
+        fits[number] += rows
+    return fits
 
 
-def _fit_all(fitter: Fitter, tasks: list[Task]) -> list[Rows]:
-    return [fitter.fit(task) for task in tasks]
+def _fit_all(fitter: Fitter, jobs: list[tuple[Task, int | None]]) -> list[Rows]:
+    return [
+        fitter.fit(task) if attribute is None else fitter.compare(task, attribute)
+        for task, attribute in jobs
+    ]
 
 
 def _communities(fitter: Fitter) -> pa.Table:

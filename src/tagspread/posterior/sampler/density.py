@@ -68,16 +68,19 @@ def reach_of(reach: Singles, parameters: Floats, kind: int) -> float:
 
 @lean_part
 def remix(
-    mixed: Singles, evidence: Evidence, weights: Singles, new: Floats, old: Floats, kind: int
-) -> int:
-    """The row of `mixed` that has one kind's chances under the new parameters."""
-    is_stale = old[ODDS + kind] == ABSENT
-    for place in range(kind, ODDS, IMMUNE):
-        is_stale |= new[place] != old[place]
-    if not is_stale or new[ODDS + kind] == ABSENT:
-        return kind
-    mix(mixed[IMMUNE + kind], evidence, weights, new, kind)
-    return IMMUNE + kind
+    mixed: Singles, evidence: Evidence, weights: Singles, new: Floats, old: Floats
+) -> tuple[int, int, int]:
+    """The rows of `mixed` that have each kind's chances under the new parameters."""
+    rows = 0, 0, 0
+    for kind in range(IMMUNE):
+        row, is_stale = kind, old[ODDS + kind] == ABSENT
+        for place in range(kind, ODDS, IMMUNE):
+            is_stale |= new[place] != old[place]
+        if is_stale and new[ODDS + kind] != ABSENT:
+            row += IMMUNE
+            mix(mixed[row], evidence, weights, new, kind)
+        rows = rows[1], rows[2], row
+    return rows
 
 
 @lean_part

@@ -151,11 +151,7 @@ def _move_responses(
             hazard[1, adoption] = lone + scale * (hazard[0, adoption] - lone)
         if rate:
             add_rate(hazard[1], evidence.outside, cause, rate)
-        rows = (
-            remix(work.mixed, evidence, prior.type_weights, new, now, 0),
-            remix(work.mixed, evidence, prior.type_weights, new, now, 1),
-            remix(work.mixed, evidence, prior.type_weights, new, now, TWIN),
-        )
+        rows = remix(work.mixed, evidence, prior.type_weights, new, now)
         proposed_fit = log_likelihood(evidence, work, new[REPOSTED], rows, 1)
         if power * (proposed_fit - fit) + log_ratio > -rng.standard_exponential():
             fit, total = proposed_fit, total * scale + rate
