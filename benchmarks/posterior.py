@@ -23,6 +23,7 @@ from numpyro.infer import NUTS, DiscreteHMCGibbs
 
 from benchmarks.measuring import timed
 from benchmarks.prior_topics import draw_world, prior_topics
+from benchmarks.written_model import twin_table
 from tagspread.posterior.chains import Budget, sample_posterior, shares_of
 from tagspread.posterior.convergence import Convergence, convergence, has_converged
 from tagspread.posterior.evidence import Evidence, Replay, gather_evidence
@@ -124,7 +125,8 @@ def fit_by_numpyro(
 ) -> Fit:
     """Each chain warms up for half as many steps as it then draws."""
     kernel = DiscreteHMCGibbs(NUTS(partial(plain_model, evidence, doses, prior)))
-    warm_up, arrays = draws // 2, jax.device_put((evidence.likelihood, prior.type_weights))
+    twin = twin_table(evidence.twin, len(evidence.group))
+    warm_up, arrays = draws // 2, jax.device_put(([evidence.likelihood, twin], prior.type_weights))
 
     def chain(key, arrays):
         def step(state, _):

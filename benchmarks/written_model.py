@@ -213,3 +213,10 @@ def crowd_doses(stage: Stage, crowds: Partition, time: int, account: int) -> np.
     doses = np.zeros((len(lives), len(age)))
     doses[:, hears] = fading(0.6 * edges[step] + 0.4 * edges[step + 1], lives[:, None])
     return doses / crowds.sizes[crowd]
+
+
+def twin_table(least: np.ndarray, adopters: int) -> np.ndarray:
+    """The twin's rows for every type, laid out as contagion's are, from those for the least β."""
+    untagged = (1 - least[..., None, :].astype(float)) ** (BETAS / BETAS[0])[:, None]
+    holdouts, before, last = np.split(untagged, least.shape[-1] - adopters * np.array([2, 1]), -1)
+    return np.concatenate([holdouts, before * last, before * (1 - last)], axis=-1)

@@ -8,13 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from benchmarks.written_model import twin_table
 from tagspread.posterior.crowds import Ledger
 from tagspread.posterior.descriptive import exposure_curve, threshold_intervals
 from tagspread.posterior.evidence import gather_evidence
 from tagspread.posterior.likelihood import fill_contagion
 from tagspread.posterior.outside import causes_of
-from tagspread.posterior.responses import HALF_LIVES, QS, TWIN_FORMS, TYPES
-from tagspread.posterior.twin import fill_twin
+from tagspread.posterior.responses import HALF_LIVES, TWIN_FORMS
+from tagspread.posterior.twin import fill_twin, twin_adopters
 from tests.posterior import oracle
 from tests.posterior.oracle import EGOS, histories
 
@@ -64,12 +65,18 @@ def test_table_of_contagion_equals_the_post_by_post_recursion(history):
 @given(histories)
 def test_table_of_the_twin_equals_the_sum_over_the_posts_of_the_crowd(history):
     seen, (egos, adopters) = history.replay(), rows_of(history)
-    shape = len(HALF_LIVES), len(QS), len(TWIN_FORMS), TYPES, len(egos) + len(adopters)
+    shape = len(HALF_LIVES), len(seen.partitions), len(TWIN_FORMS), len(egos) + len(adopters)
     found = np.full(shape, np.nan, np.float32)
     fill_twin(found, seen.audience, seen.topic, seen.feeds, seen.partitions, egos)
+    every_type = twin_table(found, len(adopters))
     for level, crowds in enumerate(seen.partitions):
         chances = [oracle.twin(history, ego, crowds) for ego in range(EGOS)]
-        assert_allclose(found[:, level], table_of(chances, egos, adopters), atol=SINGLE_PRECISION)
+        expected = table_of(chances, egos, adopters)
+        assert_allclose(every_type[:, level], expected, atol=SINGLE_PRECISION)
+    stands_for = np.arange(len(egos), dtype=float)
+    stands_for[len(egos) - len(adopters) :] = 1
+    untagged = every_type @ np.append(stands_for, [0.5] * len(adopters))
+    assert_allclose(twin_adopters(found, stands_for), stands_for.sum() - untagged, atol=1e-3)
 
 
 @settings(max_examples=15)
@@ -81,7 +88,7 @@ def test_evidence_of_a_small_topic_counts_every_ego_once(history):
     assert set(evidence.block_weight) <= {0, 1}
     for number in range(2):
         first, end = evidence.block_offsets[[2 * number, 2 * number + 2]]
-        found = evidence.likelihood[0][..., first:end].prod(axis=-1)
+        found = evidence.likelihood[..., first:end].prod(axis=-1)
         holdouts = [ego for ego in np.flatnonzero(group == number) if not history.adopted_at(ego)]
         expected = np.prod([untagged[ego] for ego in holdouts], axis=0)
         assert_allclose(found, expected, atol=EGOS * SINGLE_PRECISION)

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 from scipy.special import softmax
 
 from benchmarks.prior_topics import draw_world, prior_topics
+from benchmarks.written_model import twin_table
 from tagspread.posterior import chains
 from tagspread.posterior.evidence import gather_evidence
 from tagspread.posterior.guide import learnt_guide
@@ -64,6 +65,7 @@ def test_without_the_likelihood_the_moves_draw_from_the_prior(chain):
 def test_log_likelihood_equals_the_plain_sum_over_egos(chain):
     evidence, run = chain
     draws, adopters = run(np.full(60, 0.5)), len(evidence.group)
+    tables = evidence.likelihood, twin_table(evidence.twin, adopters)
     sizes = np.diff(evidence.block_offsets)
     group, weight = np.repeat(evidence.block_group, sizes), np.repeat(evidence.block_weight, sizes)
     for drawn, fit in zip(draws.parameters, draws.fit, strict=True):
@@ -73,7 +75,7 @@ def test_log_likelihood_equals_the_plain_sum_over_egos(chain):
         for kind in range(IMMUNE):
             life, q, form, spread = drawn[np.array([HALF_LIFE, Q, FORM, SPREAD]) + kind].astype(int)
             nearness = (1 - np.abs(np.arange(CENTRES) - drawn[CENTRE + kind])).clip(0)
-            table = evidence.likelihood[kind == TWIN][life, q, form - PRIOR.forms * (kind == TWIN)]
+            table = tables[kind == TWIN][life, q, form - PRIOR.forms * (kind == TWIN)]
             counted = table[:, evidence.block_offsets[0] :]
             rows.append(nearness @ PRIOR.type_weights[form, :, spread] @ counted)
         factors = (shares[:IMMUNE] * np.array(rows)[:, :-adopters]).sum(axis=0) + shares[IMMUNE]

@@ -12,7 +12,7 @@ from tagspread.posterior.evidence import Evidence
 from tagspread.posterior.guide import learnt_guide, tally_of
 from tagspread.posterior.likelihood import aligned
 from tagspread.posterior.prior import Prior
-from tagspread.posterior.responses import CENTRES, HALF_LIVES, QS, SPREADS, Floats
+from tagspread.posterior.responses import CENTRES, HALF_LIVES, QS, SPREADS, TYPES, Floats
 from tagspread.posterior.sampler.proposals import sweep_moves
 from tagspread.posterior.sampler.state import (
     ABSENT,
@@ -170,7 +170,8 @@ def _advance(
     work = Work(
         moves=sweep_moves(groups, hold),
         guide=guide,
-        mixed=aligned(7, evidence.likelihood[0].shape[-1]),
+        mixed=aligned(7, evidence.likelihood.shape[-1]),
+        type_weights=np.empty(TYPES, np.float32),
         shares=np.empty((2, groups + 1, IMMUNE + 1)),
         strengths=np.empty((2, IMMUNE)),
         odds=np.zeros((adoptions, 3)),

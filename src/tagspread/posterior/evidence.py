@@ -27,7 +27,7 @@ from tagspread.posterior.responses import (
 )
 from tagspread.posterior.ties import fold_of
 from tagspread.posterior.topic import NO_SOURCE, Topic
-from tagspread.posterior.twin import fill_twin
+from tagspread.posterior.twin import fill_twin, twin_adopters
 
 # Of the egos who did not adopt, so many of the exposed are kept, or one for each adopter if that is
 # more, and half as many of the unexposed.
@@ -72,8 +72,8 @@ class Evidence(NamedTuple):
     exposed, and those who were not. Further blocks are runs of adopters from one group.
     """
 
-    # Of contagion, (half-lives, qs, forms, types, rows), and of the twin, with partitions for qs.
-    likelihood: tuple[Singles, Singles]
+    likelihood: Singles  # (half-lives, qs, forms, types, rows)
+    twin: Singles  # (half-lives, partitions, twin forms, rows): see `fill_twin`
     # About how many would adopt if all egos were of one kind, with shape (half-lives, qs or
     # partitions, forms and then twin forms, spreads, centres).
     reach: Singles
@@ -132,20 +132,18 @@ def gather_evidence(
     adopts = np.append(np.zeros(filler + sum(sizes), np.bool_), seen.last_stimulus[adoptions] >= 0)
     rows = len(egos) + len(adopters)
     contagion = aligned(len(timings.followees), len(MEAN_QS), len(FORMS), TYPES, rows)
-    twin = aligned(len(timings.crowd), len(timings.partitions), len(TWIN_FORMS), TYPES, rows)
+    twin = aligned(len(timings.crowd), len(timings.partitions), len(TWIN_FORMS), rows)
     fill_contagion(contagion, audience, topic, feeds, seen.boosts, egos, adopts, timings.followees)
     fill_twin(twin, audience, topic, feeds, timings.partitions, egos, timings.crowd)
-    # An adopter counts up to the middle of the adopting post.
-    stands_for = np.repeat(
-        [0, *share * weights, 1, 0.5], [filler, *sizes, len(adopters), len(adopters)]
-    )
+    stands_for = np.repeat([0, *share * weights, 1], [filler, *sizes, len(adopters)])
     runs = np.flatnonzero(np.diff(group[adopters], prepend=-1))
     place = np.full(len(topic.adopter), -1)
     in_own_words = ~topic.by_repost[adoptions]
     place[adoptions[in_own_words]] = np.flatnonzero(in_own_words)
     return Evidence(
-        likelihood=(contagion, twin),
-        reach=_reach(contagion, twin, stands_for, len(egos)),
+        likelihood=contagion,
+        twin=twin,
+        reach=_reach(contagion, twin, stands_for, len(adopters)),
         block_offsets=np.cumsum([filler, *sizes, *np.diff(runs, append=len(adopters))]),
         block_group=np.append(np.arange(len(blocks), dtype=np.int32) // 2, group[adopters[runs]]),
         block_weight=np.append(share * weights, np.ones(len(runs))),
@@ -156,16 +154,20 @@ def gather_evidence(
     )
 
 
-def _reach(contagion: Singles, twin: Singles, stands_for: Floats, egos: int) -> Singles:
+def _reach(contagion: Singles, twin: Singles, stands_for: Floats, adopters: int) -> Singles:
+    """An adopter counts up to the middle of the adopting post."""
     forms, _, spreads, _ = type_weights().shape
     reach = np.zeros((*contagion.shape[:2], forms, spreads, CENTRES), np.float32)
-    for table, own in ((contagion, np.s_[: len(FORMS)]), (twin, np.s_[len(FORMS) :])):
-        untagged = np.vecdot(table, stands_for.astype(np.float32))
-        tagged = np.maximum.accumulate((stands_for[:egos].sum() - untagged).clip(0), axis=-1)
+    untagged = np.vecdot(contagion, np.append(stands_for, [0.5] * adopters).astype(np.float32))
+    for counts, own in (
+        (stands_for.sum() - untagged, np.s_[: len(FORMS)]),
+        (twin_adopters(twin, stands_for), np.s_[len(FORMS) :]),
+    ):
+        tagged = np.maximum.accumulate(counts.clip(0), axis=-1)
         tagged = (tagged + _LEAST_RISE) * (1 + _LEAST_RISE) ** np.arange(TYPES)
         weights = type_weights()[own].transpose(0, 3, 2, 1).reshape(-1, TYPES, spreads * CENTRES)
         mixed = np.vecmat(tagged.astype(np.float32), weights)
-        reach[:, : table.shape[1], own] = mixed.reshape(*table.shape[:3], spreads, CENTRES)
+        reach[:, : counts.shape[1], own] = mixed.reshape(*counts.shape[:3], spreads, CENTRES)
     return reach
 
 

@@ -52,8 +52,7 @@ def _prior_chances(evidence: Evidence, prior: Prior) -> Floats:
     chances = np.zeros((ODDS, forms))  # no grid has more places than there are forms
     chances[HALF_LIFE:Q, :lives], chances[Q : Q + TWIN, :qs] = prior.half_life_chances, 1
     chances[HALF_LIFE + TWIN, :lives] = 1
-    partitions = evidence.likelihood[1].shape[1]
-    chances[Q + TWIN, :partitions] = chances[FORM + TWIN, prior.forms : forms] = 1
+    chances[Q + TWIN, : evidence.twin.shape[1]] = chances[FORM + TWIN, prior.forms : forms] = 1
     chances[CENTRE:, :SPREADS] = 1  # the rows of the centres are never read
     chances[FORM : FORM + TWIN, : prior.forms] = np.tensordot(
         prior.half_life_chances, prior.form_chances, 1

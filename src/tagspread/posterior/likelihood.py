@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from tagspread.compiled import kernel, lean_kernel, lean_part
+from tagspread.compiled import lean_kernel, lean_part
 from tagspread.posterior.audience import Audience
 from tagspread.posterior.feeds import Feeds
 from tagspread.posterior.responses import (
@@ -29,7 +29,8 @@ Singles = NDArray[np.float32]
 
 # No chance falls below this, since smaller floats are slow to compute with.
 FLOOR = np.float32(1e-15)
-LINE = 16  # the rows in one cache line, which are written and read together
+LINE = 16  # the rows in one cache line, which are read together
+_BLOCK = 2 * LINE  # rows that are written together
 
 
 class Rules(NamedTuple):
@@ -84,10 +85,12 @@ def fill_contagion(
     `boosts` has each stimulus's sway and heat.
     """
     lives, qs, forms, _, rows = table.shape
-    block, scratch = aligned(2, LINE, lives, qs, forms * TYPES), aligned(lives + 1, forms * TYPES)
-    cells = table.reshape(lives * qs, forms * TYPES, rows)
+    block, scratch = aligned(2, _BLOCK, lives, qs, forms * TYPES), aligned(lives + 1, forms * TYPES)
+    cells, flat = table.reshape(-1, rows), block.reshape(2, _BLOCK, -1)
     rules = RULES._replace(half_lives=half_lives)
-    _fill(cells, audience.post_time, topic, feeds, boosts, egos, adopts, rules, block, scratch)
+    _fill(
+        cells, audience.post_time, topic, feeds, boosts, egos, adopts, rules, block, flat, scratch
+    )
 
 
 def chances_to_convince(sources: int, degree: int) -> Singles:
@@ -98,7 +101,7 @@ def chances_to_convince(sources: int, degree: int) -> Singles:
     return np.minimum(chances, 1).reshape(sources, len(FORMS), TYPES)
 
 
-@kernel
+@lean_kernel
 def _fill(
     table: Singles,
     own_time: NDArray[np.int64],
@@ -109,12 +112,13 @@ def _fill(
     adopts: NDArray[np.bool_],
     rules: Rules,
     block: Singles,
+    flat: Singles,
     scratch: Singles,
 ) -> None:
-    adopters, kinds = table.shape[-1] - len(egos), block.shape[-1]
-    flat = block.reshape(2, LINE, len(table), kinds)
-    for first in range(0, len(egos), LINE):
-        size = min(LINE, len(egos) - first)
+    """`flat` is a view of `block` with one axis for all the cells of a row of `table`."""
+    adopters = table.shape[-1] - len(egos)
+    for first in range(0, len(egos), _BLOCK):
+        size = min(_BLOCK, len(egos) - first)
         plain = max(0, len(egos) - adopters - first)  # the block's egos who are no adopters
         for place in range(size):
             unaware, aware, row = block[0, place], block[1, place], first + place
@@ -132,12 +136,12 @@ def _fill(
             )
             _add_mixtures(unaware, rules)
             _add_mixtures(aware, rules)
-        for timing in range(len(table)):
-            for kind in range(kinds):
-                for place in range(size):
-                    table[timing, kind, first + place] = flat[0, place, timing, kind]
-                for place in range(plain, size):
-                    table[timing, kind, first + place + adopters] = flat[1, place, timing, kind]
+        for cell in range(len(table)):
+            untagged, shown = table[cell, first:], table[cell, first + plain + adopters :]
+            for place in range(size):
+                untagged[place] = flat[0, place, cell]
+            for place in range(size - plain):
+                shown[place] = flat[1, plain + place, cell]
 
 
 @lean_part

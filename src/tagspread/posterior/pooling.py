@@ -15,7 +15,7 @@ from tagspread.posterior.sampler.state import HALF_LIFE, TWIN, Draws, Q
 from tagspread.posterior.topic import NO_SOURCE
 from tagspread.terms import SIMPLE
 
-# The chains run on at most this many adoptions, which take about 250 kB each. With so many, the
+# The chains run on at most this many adoptions, which take about 130 kB each. With so many, the
 # model's own error is larger than what more would take off the intervals.
 MOST_ADOPTERS = 2500
 # Draws fall as the root of the number of adopters: the most from small to middling topics, and the

@@ -43,7 +43,7 @@ def learn_ties(db: Database, population: Population) -> NDArray[np.float32]:
     echoes = np.zeros((_FOLDS, len(ego)))
     _credit_echoes(echoes, audience, topic, time, account, fold, np.empty((3, _LOOK_BACK)))
     posts = np.bincount(fold * accounts + account, minlength=_FOLDS * accounts)
-    expected: Floats = (posts.reshape(_FOLDS, -1) + 0.5)[:, followee]
+    expected = (posts.reshape(_FOLDS, -1).astype(np.float64) + 0.5)[:, followee]
     reposter, author, time = fetch_arrays(db, "posterior/ego_reposts", until=until).values()
     _credit_reposts(echoes, audience, reposter, author, time, fold_of(time))
     expected *= audience.followed_at <= until

@@ -14,12 +14,12 @@ from tagspread.compiled import lean_kernel, lean_part
 from tagspread.posterior.audience import Audience, offsets_of, owners
 from tagspread.posterior.crowds import Integers, Partition
 from tagspread.posterior.feeds import Feeds, degrees_at
-from tagspread.posterior.likelihood import FLOOR, Singles
+from tagspread.posterior.likelihood import Singles
 from tagspread.posterior.responses import (
     BETAS,
     HALF_LIVES,
-    TWIN_FORMS,
     TWIN_QS,
+    TYPES,
     USUAL_DEGREE,
     Floats,
 )
@@ -44,7 +44,12 @@ def fill_twin(
     egos: NDArray[np.int32],
     half_lives: Floats = HALF_LIVES,
 ) -> None:
-    """Fill `table` as `fill_contagion` does, with the partitions in the place of the qs."""
+    """Fill `table`, which has shape (half-lives, partitions, twin forms, rows).
+
+    The rows are those of `fill_contagion`. Each has the chance that the least β tags any of the
+    ego's untagged posts, or in an adopter's further row, the adopting post. Other types follow by
+    `doubled`, which is as quick as reading them.
+    """
     is_first = np.zeros(len(topic.post_time), np.bool_)
     is_first[np.unique(topic.post_account, return_index=True)[1]] = True
     degree = degrees_at(audience, egos, np.full(len(egos), topic.start)) + 1
@@ -80,11 +85,24 @@ def fill_twin(
         # As many of the crowd's posts count as an ego with the usual followees would see.
         seen = USUAL_DEGREE / partition.sizes[own_crowd]
         hearing = seen * np.array([np.ones(len(egos)), degree / USUAL_DEGREE])
-        # The axes become those of `TWIN_FORMS`, after the half-life, and then the post and the ego.
-        heard = doses.transpose(4, 3, 2, 1, 0)[:, :, :, None] * (-BETAS[0] * hearing[:, None])
-        chances = np.exp(heard, order="C").reshape(len(half_lives), len(TWIN_FORMS), 2, -1)
-        for part, least in zip(table[:, level], chances, strict=True):
-            _respond(part, least)
+        heard = np.concatenate([doses[:, 0], doses[len(egos) - adopters :, 1]]).T
+        hearing = np.hstack([hearing, hearing[:, len(egos) - adopters :]])
+        hazard = heard[:, :, :, None] * (BETAS[0] * hearing)  # in the order of `TWIN_FORMS`
+        table[:, level] = -np.expm1(-hazard.astype(np.float32)).reshape(table[:, level].shape)
+
+
+def twin_adopters(table: Singles, stands_for: Floats) -> Floats:
+    """About how many would adopt if all egos were of one type, on a last axis in place of rows."""
+    rows = table.reshape(-1, table.shape[-1])
+    tagged = np.empty((len(rows), TYPES))
+    _count_tagged(tagged, rows, stands_for.astype(np.float32), np.empty_like(rows[0]))
+    return tagged.reshape(*table.shape[:-1], TYPES)
+
+
+@lean_part
+def doubled(chance: np.float32) -> np.float32:
+    """The chance of a tag for the next type, whose β is twice as large."""
+    return chance + chance * (np.float32(1) - chance)
 
 
 def _weights(
@@ -166,23 +184,19 @@ def _faded_sums(
 
 
 @lean_kernel
-def _respond(table: Singles, chances: Floats) -> None:
-    """Fill the rows of each form and type, from the chances that the least β tags no post.
-
-    `chances` has shape (forms, untagged posts or the adopting one, egos). Each β is twice the last,
-    so each chance is the last's square.
-    """
-    holdouts = 2 * chances.shape[-1] - table.shape[-1]
+def _count_tagged(tagged: Floats, table: Singles, stands_for: Singles, chances: Singles) -> None:
+    """An adopter's adopting post counts for half, and only if no earlier post is tagged."""
+    egos, adopters = len(stands_for), len(chances) - len(stands_for)
+    earlier, last = chances[egos - adopters :], chances[egos:]
     for form in range(len(table)):
-        passed, waited, last = chances[form, 0], chances[form, 0, holdouts:], chances[form, 1]
-        last = last[holdouts:]
-        for kind in range(table.shape[1]):
-            untagged = table[form, kind]
-            unshown, shown = untagged[holdouts:], untagged[len(passed) :]
-            for row in range(holdouts):
-                untagged[row] = max(passed[row], FLOOR)
-                passed[row] = max(passed[row] ** 2, 1e-30)
-            for row in range(len(last)):
-                before, now = waited[row], last[row]
-                unshown[row], shown[row] = max(before * now, FLOOR), max(before * (1 - now), FLOOR)
-                waited[row], last[row] = max(before**2, 1e-30), max(now**2, 1e-30)
+        for row in range(len(chances)):
+            chances[row] = table[form, row]
+        for kind in range(TYPES):
+            before = during = np.float32(0)
+            for row in range(adopters):
+                during += (np.float32(1) - earlier[row]) * last[row]
+                last[row] = doubled(last[row])
+            for row in range(egos):
+                before += stands_for[row] * chances[row]
+                chances[row] = doubled(chances[row])
+            tagged[form, kind] = before + during / 2

@@ -6,7 +6,7 @@ import numpy as np
 
 from tagspread.compiled import lean_part
 from tagspread.posterior.evidence import Evidence
-from tagspread.posterior.likelihood import Singles
+from tagspread.posterior.likelihood import FLOOR, LINE, Singles
 from tagspread.posterior.prior import Prior
 from tagspread.posterior.responses import TYPES, Floats
 from tagspread.posterior.sampler.state import (
@@ -23,6 +23,7 @@ from tagspread.posterior.sampler.state import (
     Work,
     places_of,
 )
+from tagspread.posterior.twin import doubled
 from tagspread.terms import COMPLEX, SIMPLE, SPONTANEOUS
 
 
@@ -68,9 +69,9 @@ def reach_of(reach: Singles, parameters: Floats, kind: int) -> float:
 
 @lean_part
 def remix(
-    mixed: Singles, evidence: Evidence, weights: Singles, new: Floats, old: Floats
+    work: Work, evidence: Evidence, weights: Singles, new: Floats, old: Floats
 ) -> tuple[int, int, int]:
-    """The rows of `mixed` that have each kind's chances under the new parameters."""
+    """The rows of `work.mixed` that have each kind's chances under the new parameters."""
     rows = 0, 0, 0
     for kind in range(IMMUNE):
         row, is_stale = kind, old[ODDS + kind] == ABSENT
@@ -78,32 +79,58 @@ def remix(
             is_stale |= new[place] != old[place]
         if is_stale and new[ODDS + kind] != ABSENT:
             row += IMMUNE
-            mix(mixed[row], evidence, weights, new, kind)
+            mix(work, row, evidence, weights, new, kind)
         rows = rows[1], rows[2], row
     return rows
 
 
 @lean_part
 def mix(
-    total: Singles, evidence: Evidence, weights: Singles, parameters: Floats, kind: int
+    work: Work, row: int, evidence: Evidence, weights: Singles, parameters: Floats, kind: int
 ) -> None:
-    """Average every row's chance over the types of one kind of ego."""
+    """Average every ego's chance over the types of one kind, into a row of `work.mixed`."""
     life, q, form, spread = places_of(parameters, kind)
-    knot, (contagion, twin) = int(parameters[CENTRE + kind]), evidence.likelihood
-    table = twin[life, q, form - contagion.shape[2]] if kind == TWIN else contagion[life, q, form]
+    knot, drawn = int(parameters[CENTRE + kind]), work.type_weights
     low, high = weights[form, knot, spread], weights[form, knot + 1, spread]
     part = np.float32(parameters[CENTRE + kind] - knot)
+    for place in range(TYPES):
+        drawn[place] = low[place] + part * (high[place] - low[place])
+    if kind == TWIN:
+        least = evidence.twin[life, q, form - evidence.likelihood.shape[2]]
+        _mix_twin(work.mixed[row], least, drawn, len(evidence.group))
+    else:
+        _mix_contagion(work.mixed[row], evidence.likelihood[life, q, form], drawn)
+
+
+@lean_part
+def _mix_contagion(total: Singles, table: Singles, weights: Singles) -> None:
     for row in range(len(total)):
         total[row] = 0
     for first in range(0, TYPES, 4):  # four types at once take half the time
-        a = low[first] + part * (high[first] - low[first])
-        b = low[first + 1] + part * (high[first + 1] - low[first + 1])
-        c = low[first + 2] + part * (high[first + 2] - low[first + 2])
-        d = low[first + 3] + part * (high[first + 3] - low[first + 3])
+        a, b, c, d = weights[first], weights[first + 1], weights[first + 2], weights[first + 3]
         if a + b + c + d > 0:
             w, x, y, z = table[first], table[first + 1], table[first + 2], table[first + 3]
             for row in range(len(total)):
                 total[row] += a * w[row] + b * x[row] + c * y[row] + d * z[row]
+
+
+@lean_part
+def _mix_twin(total: Singles, least: Singles, weights: Singles, adopters: int) -> None:
+    holdouts = len(total) - 2 * adopters
+    for row in range(holdouts + -holdouts % LINE):  # a whole line takes less time than part of one
+        tagged, untagged = least[row], FLOOR
+        for kind in range(TYPES):
+            untagged, tagged = untagged + weights[kind] * (np.float32(1) - tagged), doubled(tagged)
+        total[row] = untagged
+    earlier, last = least[holdouts:], least[holdouts + adopters :]
+    unshown, shown = total[holdouts:], total[holdouts + adopters :]
+    for row in range(adopters):
+        before, during, never, then = earlier[row], last[row], FLOOR, FLOOR
+        for kind in range(TYPES):
+            waited = weights[kind] * (np.float32(1) - before)
+            never, then = never + waited * (np.float32(1) - during), then + waited * during
+            before, during = doubled(before), doubled(during)
+        unshown[row], shown[row] = never, then
 
 
 @lean_part

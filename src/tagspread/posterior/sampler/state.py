@@ -55,6 +55,7 @@ class Work(NamedTuple):
     moves: Integers
     guide: Floats  # see `learnt_guide`
     mixed: Singles  # (7, rows): each row's chance by kind, the same as proposed, and a spare
+    type_weights: Singles  # (types,), of the kind that is being mixed
     shares: Floats  # (2, groups and then their mean, kinds): now and as proposed
     strengths: Floats  # (2, kinds that respond): likewise
     odds: Floats  # (adoptions, 3): the hazard of simple and complex contagion and of the crowd

@@ -68,7 +68,7 @@ def run_chain(
     causes, parameters = evidence.outside, state.parameters
     set_shares(work.shares[0], parameters, evidence.group_weight)
     for kind in range(IMMUNE):
-        mix(work.mixed[kind], evidence, prior.type_weights, parameters, kind)
+        mix(work, kind, evidence, prior.type_weights, parameters, kind)
         reach = reach_of(evidence.reach, parameters, kind)
         work.strengths[0, kind] = work.shares[0, -1, kind] * reach
     set_odds(evidence, prior, parameters, work)
@@ -151,7 +151,7 @@ def _move_responses(
             hazard[1, adoption] = lone + scale * (hazard[0, adoption] - lone)
         if rate:
             add_rate(hazard[1], evidence.outside, cause, rate)
-        rows = remix(work.mixed, evidence, prior.type_weights, new, now)
+        rows = remix(work, evidence, prior.type_weights, new, now)
         proposed_fit = log_likelihood(evidence, work, new[REPOSTED], rows, 1)
         if power * (proposed_fit - fit) + log_ratio > -rng.standard_exponential():
             fit, total = proposed_fit, total * scale + rate
