@@ -39,7 +39,8 @@ facts as (
         ) as ambiguous_line,
         -- Shown as a plain number, a rounded id has zeros from its 16th digit on.
         count(*) filter (where long_id is not null) as long_ids,
-        count(*) filter (where ltrim(substring(long_id, 16), '0') = '') as padded_ids,
+        count(*) filter (where ends_with(long_id, if(strlen(long_id) = 18, '000', '0000')))
+            as padded_ids,
         min(long_id) as least_long_id,
         max(long_id) as greatest_long_id
     from items

@@ -15,6 +15,11 @@ regexp_replace(regexp_replace(body, '<br ?/?>|</p>\s*<p>', chr(10), 'g'), '<[^>]
 -- Python's b'…', escapes such as \u00fc and <U+00FC>, and UTF-8 that was read as Windows-1252.
 create macro restored(body) as case
     when starts_with(body, '<p>') then without_html(body)
+    -- Most text is plain ASCII, and these looks at it take an eighth of the pattern's time.
+    when
+        strlen(body) = length(body)
+        and not (starts_with(body, 'b') or contains(body, '\') or contains(body, '<'))
+        then body
     when
         regexp_matches(
             body, '^b[''"]|\\u[0-9a-fA-F]{4}|\\n#|<U\+|[ÃÂÐÑØÙ][\x{80}-\x{BF}Ÿœ–€‚ƒ„]|â€|ðŸ'

@@ -52,10 +52,11 @@ create macro year_last_instant(written, month_and_day) as written_instant(
 );
 
 create macro instant(written) as case
-    -- Twitter's form and the APIs' ISO 8601 come first, which spares them the patterns below.
+    -- The forms of Twitter, of APIs and of Parquet come first, which spares them the patterns below.
     when strlen(written) = 30 and contains(written, ' +0000 ')
         then try_strptime(written, '%a %b %d %H:%M:%S %z %Y')
-    when written like '____-__-__T__:__:__.___Z' then try_cast(written as timestamptz)
+    when written like '____-__-_____:__:__.___Z' or written like '____-__-__ __:__:__.______Z'
+        then try_cast(written as timestamptz)
     when regexp_full_match(written, '\d+(\.\d+)?') then counted_instant(written)
     when is_year_last(written) then year_last_instant(written, '\2-\1')
     else written_instant(written)

@@ -14,7 +14,7 @@ Integers = NDArray[np.int64]
 # Counts are to the millisecond, which leaves room for a crowd's number in the same 64 bits.
 TICK = 1000
 _CROWD_UNIT = 2**45
-_IN_STEP = 256
+_IN_STEP = 256  # keys that are searched for together
 
 
 def keyed(crowd: NDArray[Any], tick: Any) -> Integers:
@@ -82,16 +82,29 @@ def partitions_of(
 
 
 def _before(ordered: Integers, keys: Integers) -> Integers:
-    places = np.zeros(keys.shape, np.int64)
+    """Do as `searchsorted`, but far more quickly where runs of keys are close together."""
+    places = np.empty(keys.shape, np.int64)
     _search(ordered, keys.ravel(), places.ravel())
     return places
 
 
 @lean_kernel
 def _search(ordered: Integers, keys: Integers, places: Integers) -> None:
-    """Do as `searchsorted`, but bisect for many keys in step, so that waits for memory overlap."""
+    """Bisect for many keys in step, so that the waits for memory overlap."""
     for first in range(0, len(keys), _IN_STEP):
-        some, found, left = keys[first : first + _IN_STEP], places[first:], len(ordered)
+        some, found = keys[first : first + _IN_STEP], places[first:]
+        least = most = some[0]
+        for key in some:
+            least, most = min(least, key), max(most, key)
+        start, left = 0, len(ordered)
+        while left:  # as long as all the keys go the same way
+            half = (left + 1) // 2
+            middle = ordered[start + half - 1]
+            if least <= middle < most:
+                break
+            start, left = start + half * (middle < least), left - half
+        for number in range(len(some)):
+            found[number] = start
         while left:
             half = (left + 1) // 2
             for number, key in enumerate(some):

@@ -90,6 +90,7 @@ def shuffle_test(seen: Replay, shuffles: int, rng: np.random.Generator) -> pa.Ta
     degree = degrees_at(seen.audience, topic.adopter, topic.adopted_at)
     weight = np.maximum(degree[followers], 1) ** -0.5  # between counts and shares
     community = max(seen.partitions, key=lambda each: len(each.sizes)).crowd[topic.adopter]
+    community = community.astype(np.min_scalar_type(community.max()))  # which sorts far faster
     members = np.argsort(community, kind="stable")
     turns = np.searchsorted(topic.adopted_at, topic.adopted_at)
     expected = np.cumsum(1 / (len(turns) - turns))[np.searchsorted(turns, turns, "right") - 1]
@@ -97,7 +98,8 @@ def shuffle_test(seen: Replay, shuffles: int, rng: np.random.Generator) -> pa.Ta
     for order in range(shuffles + 1):  # the real one first
         waited = shuffled[followers] - shuffled[followees]
         scores[order] = (weight * (waited > 0) * (1 - waited)).sum() / len(turns)
-        shuffled[members] = expected[np.argsort(community + rng.random(len(turns)))]
+        drawn = rng.permutation(len(turns))
+        shuffled[members] = expected[drawn[np.argsort(community[drawn], kind="stable")]]
     return pa.table(
         {
             "excess_exposure": scores[:1],

@@ -70,16 +70,15 @@ class Memory:
                 for part in grouping
             ),
         )
-        order = np.argsort(audience.post_time)
-        times = audience.post_time[order]
-        mixed = times.view(np.uint64) * _MIXER + owners(audience.post_offsets)[order].astype(
-            np.uint64
-        )
-        so_far = np.cumsum((mixed ^ (mixed >> np.uint64(29))) * _MIXER)
+        ends = np.unique([task.topic.end for task in tasks])
+        mixed = audience.post_time.view(np.uint64) * _MIXER
+        mixed += owners(audience.post_offsets).astype(np.uint64)
+        mixed ^= mixed >> np.uint64(29)
+        by_end = np.zeros(len(ends) + 1, np.uint64)
+        np.add.at(by_end, ends.searchsorted(audience.post_time), mixed * _MIXER)
+        so_far = by_end.cumsum()
         return [
-            _digest(
-                shared, name, coverage, *topic, so_far[times.searchsorted(topic.end, "right") - 1]
-            )
+            _digest(shared, name, coverage, *topic, so_far[ends.searchsorted(topic.end)])
             for name, coverage, topic in tasks
         ]
 
