@@ -85,7 +85,7 @@ def test_evidence_of_a_small_topic_counts_every_ego_once(history):
     seen, group = history.replay(), history.stage.labels[1].astype(np.int32)
     evidence = gather_evidence(seen, group, seen.modelled)
     untagged = [oracle.contagion(history, ego)[0] for ego in range(EGOS)]
-    assert set(evidence.block_weight) <= {0, 1}
+    assert set(evidence.block_weight) == {1}
     for number in range(2):
         first, end = evidence.block_offsets[[2 * number, 2 * number + 2]]
         found = evidence.likelihood[..., first:end].prod(axis=-1)

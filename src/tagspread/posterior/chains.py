@@ -70,7 +70,7 @@ class Posterior(NamedTuple):
 
 def shares_of(adoptions: NDArray[Any]) -> Floats:
     """Each draw's share of each mechanism, over all groups."""
-    return np.asarray(adoptions.sum(axis=1) / adoptions[0].sum())
+    return np.asarray(np.einsum("dgm->dm", adoptions) / adoptions[0].sum())
 
 
 def sample_posterior(
@@ -95,14 +95,14 @@ def sample_posterior(
         )
         tally += tally_of(evidence, _joined(rounds[-1]))
         spent += sweeps * len(states)
-        draws = _joined([part for chain in zip(*rounds, strict=True) for part in chain])
-        shares = shares_of(draws.adoptions)
+        parts = [part for chain in zip(*rounds, strict=True) for part in chain]
+        shares = shares_of(np.concatenate([part.adoptions for part in parts]))
         checks = convergence(shares.reshape(len(states), -1, 3))
         is_precise = has_converged(checks.rhat, checks.ess) and checks.error <= _WANTED_ERROR
         if is_precise and spent < _PATIENCE * budget.most:
             is_precise = is_decided(shares, checks.ess)
         if is_precise or spent >= budget.most:
-            return Posterior(draws, checks)
+            return Posterior(_joined(parts), checks)
         if checks.rhat >= GOOD_RHAT and _rescue(states, rounds[-1]):
             rounds = []
         elif checks.rhat >= GOOD_RHAT:

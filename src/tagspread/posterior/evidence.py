@@ -189,5 +189,5 @@ def _holdouts(
         members = egos[block_of == block]
         count = int(np.ceil(len(members) * rates[block % 2]))
         blocks.append(members[(2 * np.arange(count) + 1) * len(members) // (2 * max(count, 1))])
-        weights.append(len(members) / max(count, 1))
+        weights.append(len(members) / count if count else 1)
     return blocks, np.array(weights)

@@ -161,10 +161,11 @@ def log_likelihood(
     """
     mixed, shares, spare = work.mixed, work.shares[version], work.mixed[-1]
     adopters = len(evidence.group)
-    holdouts, total = len(spare) - 2 * adopters, 0.0
-    for block, weight in enumerate(evidence.block_weight):
+    holdouts, total, summed = len(spare) - 2 * adopters, 0.0, evidence.block_offsets[0]
+    weights = evidence.block_weight
+    for block, weight in enumerate(weights):
         start, end = evidence.block_offsets[block], evidence.block_offsets[block + 1]
-        own = shares[evidence.block_group[block]]
+        own, terms = shares[evidence.block_group[block]], spare[start:]
         a, b, c, d = (
             np.float32(own[0]),
             np.float32(own[1]),
@@ -173,19 +174,20 @@ def log_likelihood(
         )
         x, y, z = mixed[rows[0], start:], mixed[rows[1], start:], mixed[rows[TWIN], start:]
         for row in range(end - start):
-            spare[row] = a * x[row] + b * y[row] + c * z[row] + d
+            terms[row] = a * x[row] + b * y[row] + c * z[row] + d
         if start >= holdouts:
             x, y, z = x[adopters:], y[adopters:], z[adopters:]
             hazard = work.hazard[version, start - holdouts :]
             is_seen = evidence.is_seen[start - holdouts :]
             for row in range(end - start):
                 social = a * x[row] + b * y[row]
-                outside = c * z[row] + np.float32(max(hazard[row], 0.0)) * spare[row]
+                outside = c * z[row] + np.float32(max(hazard[row], 0.0)) * terms[row]
                 own_words = np.float32(1 - reposted) * social + outside
-                spare[row] = np.float32(TINY) + (
+                terms[row] = np.float32(TINY) + (
                     np.float32(reposted) * social if is_seen[row] else own_words
                 )
-        total += weight * _sum_of_logs(spare[: end - start])
+        if block + 1 == len(weights) or weights[block + 1] != weight:
+            total, summed = total + weight * _sum_of_logs(spare[summed:end]), end
     return total
 
 

@@ -39,9 +39,13 @@ from tagspread.posterior.sampler.state import (
 )
 
 # The first three change one kind's strength, and another kind or the outside causes make up for it.
-# The next five keep the strengths, or nearly. The last trades adoptions with one outside cause.
-_STRENGTH, _SHARE, _PRESENCE, _SHAPE, _TIMING, _SWAP, _RIDGE, _GROUP, HAND_OVER = range(9)
-_MOVES = (_STRENGTH, _SHAPE, _PRESENCE, _TIMING, _SWAP, _SHARE, _RIDGE, _PRESENCE, _SHAPE, _SWAP)
+# The next five keep the strengths, or nearly. A split shares out afresh the strength of the twin
+# and another kind, and a hand-over trades adoptions with one outside cause.
+_STRENGTH, _SHARE, _PRESENCE, _SHAPE, _TIMING, _SWAP, _RIDGE, _GROUP, _SPLIT, HAND_OVER = range(10)
+_MOVES = (
+    *(_STRENGTH, _SHAPE, _SPLIT, _TIMING, _SWAP, _SPLIT),
+    *(_SHARE, _RIDGE, _PRESENCE, _SHAPE, _SPLIT, _SWAP),
+)
 _GROUP_MOVES, _HAND_OVERS = 2, 5  # in each sweep; the first is for each group but one
 _UNGUIDED = -1  # the guide's table of the prior; each of the others is for one form
 _MINOR = 0.5  # a kind that would bring fewer adoptions is not kept at a like strength
@@ -56,7 +60,7 @@ def sweep_moves(groups: int, hold: int) -> Integers:
 @lean_part
 def pick_kind(move: int, strengths: Floats, rng: Random) -> int:
     """One of the kinds that a move can act on, or -1. The move keeps their number as it is."""
-    least = -1.0 if move == _PRESENCE else 0.0 if move < _PRESENCE else _MINOR
+    least = -1.0 if move in (_PRESENCE, _SPLIT) else 0.0 if move < _PRESENCE else _MINOR
     count = 0
     for strength in strengths:
         count += strength > least
@@ -129,6 +133,8 @@ def _change(
         return _change_tilt(new, one, prior, rng)
     elif move == _TIMING:
         return _retime(new, TWIN * (one == TWIN), guide, rng)
+    elif move == _SPLIT and (old[ODDS + one] == ABSENT or TWIN not in (one, other)):
+        return -np.inf
     elif move != HAND_OVER:
         return _recast(new, old, move, one, other, prior, guide, rng)
     return 0.0
@@ -159,15 +165,21 @@ def _recast(
     rng: Random,
 ) -> float:
     """Draw afresh the form of a kind that stays, comes, goes or is swapped, and what suits it."""
-    log_ratio, retimed = 0.0, -1
+    log_ratio, retimed, stays = 0.0, -1, False
     if move == _PRESENCE:
         _toggle(new, one, prior, rng)
     elif move == _SWAP:
         _swap(new, old, one, other)
         log_ratio = _reshape(new, old, other, guide, rng)
+    elif move == _SPLIT:
+        if rng.random() < 0.5:
+            _toggle(new, other, prior, rng)
+        log_ratio, stays = _reshape(new, old, other, guide, rng), rng.random() < 0.4
+        retimed = -1 if stays or rng.random() < 0.3 else TWIN * (one == TWIN)
     elif rng.random() < 0.4:
         retimed = TWIN * (one == TWIN)
-    log_ratio += _reshape(new, old, one, guide, rng)
+    if not stays:
+        log_ratio += _reshape(new, old, one, guide, rng)
     for timing in (0, TWIN):
         if timing == retimed or _changes_hands(new, old, timing):
             forth, back = guide[_leading_form(new, timing)], guide[_leading_form(old, timing)]
@@ -301,10 +313,12 @@ def _balance(
     for kind in range(IMMUNE):
         after[kind] = shares[1, kind] * reach_of(reach, new, kind) if shares[1, kind] else 0.0
     log_jacobian, pick = 0.0, rng.random()
+    if move == _SPLIT:
+        log_jacobian = _split(new, old, one, other, pick, reach, work)
     for kind in range(IMMUNE):
         source = one + other - kind if move == _SWAP and kind in (one, other) else kind
         wanted = before[source]
-        if kind == one and move <= _PRESENCE:
+        if (kind == one and move <= _PRESENCE) or (move == _SPLIT and kind in (one, other)):
             continue
         if wanted <= _MINOR:
             if after[kind] > _MINOR:
@@ -321,11 +335,40 @@ def _balance(
             slope = _match(new, kind, wanted / shares[1, kind], reach)
             if wanted <= _MINOR or not slope:
                 return -np.inf
-            was, knot = reach[places_of(old, source)], int(old[CENTRE + source])
-            old_slope = shares[0, source] * (was[knot + 1] - was[knot])
+            old_slope = shares[0, source] * _slope(old, source, reach)
             log_jacobian += math.log(max(old_slope, TINY) / (shares[1, kind] * slope))
             after[kind] = shares[1, kind] * reach_of(reach, new, kind)
     return log_jacobian
+
+
+@lean_part
+def _split(
+    new: Floats, old: Floats, one: int, other: int, part: float, reach: Singles, work: Work
+) -> float:
+    """Give the other kind, if it is present, this part of the two kinds' strength.
+
+    Returns the log of the Jacobian and of the densities of its centre, over that of the prior.
+    """
+    before, after, shares = work.strengths[0], work.strengths[1], work.shares[:, -1]
+    total, ratio = before[one] + before[other], 1.0
+    part *= new[ODDS + other] != ABSENT
+    for kind, wanted in ((one, total * (1 - part)), (other, total * part)):
+        prior_width = (reach.shape[-1] - 1) / total
+        if old[ODDS + kind] != ABSENT:
+            ratio *= shares[0, kind] * _slope(old, kind, reach) * prior_width
+        if new[ODDS + kind] != ABSENT:
+            slope = _match(new, kind, wanted / shares[1, kind], reach)
+            if not slope:
+                return -np.inf
+            ratio /= shares[1, kind] * slope * prior_width
+            after[kind] = shares[1, kind] * reach_of(reach, new, kind)
+    return math.log(ratio) if ratio > 0 else -np.inf
+
+
+@lean_part
+def _slope(parameters: Floats, kind: int, reach: Singles) -> float:
+    reaches, knot = reach[places_of(parameters, kind)], int(parameters[CENTRE + kind])
+    return float(reaches[knot + 1]) - float(reaches[knot])
 
 
 @lean_part
