@@ -22,6 +22,11 @@ def keyed(crowd: NDArray[Any], tick: Any) -> Integers:
     return np.asarray(crowd.astype(np.int64) * _CROWD_UNIT + tick)
 
 
+def in_order_of(crowd: NDArray[np.int32]) -> NDArray[np.intp]:
+    """The stable order by crowd. NumPy finds it far more quickly in numbers of 16 bits or fewer."""
+    return np.argsort(crowd.astype(np.min_scalar_type(crowd.max())), kind="stable")
+
+
 class Ledger(NamedTuple):
     """Posts, each with the wait before it: since the author's last post, and at most a window."""
 

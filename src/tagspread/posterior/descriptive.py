@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import ndtri
 
 from tagspread.posterior.audience import ego_count, owners
+from tagspread.posterior.crowds import in_order_of
 from tagspread.posterior.estimates import TAILS, Estimate
 from tagspread.posterior.evidence import Replay
 from tagspread.posterior.feeds import degrees_at
@@ -90,8 +91,7 @@ def shuffle_test(seen: Replay, shuffles: int, rng: np.random.Generator) -> pa.Ta
     degree = degrees_at(seen.audience, topic.adopter, topic.adopted_at)
     weight = np.maximum(degree[followers], 1) ** -0.5  # between counts and shares
     community = max(seen.partitions, key=lambda each: len(each.sizes)).crowd[topic.adopter]
-    community = community.astype(np.min_scalar_type(community.max()))  # which sorts far faster
-    members = np.argsort(community, kind="stable")
+    members = in_order_of(community)
     turns = np.searchsorted(topic.adopted_at, topic.adopted_at)
     expected = np.cumsum(1 / (len(turns) - turns))[np.searchsorted(turns, turns, "right") - 1]
     shuffled, scores = expected.copy(), np.zeros(shuffles + 1)
@@ -99,7 +99,7 @@ def shuffle_test(seen: Replay, shuffles: int, rng: np.random.Generator) -> pa.Ta
         waited = shuffled[followers] - shuffled[followees]
         scores[order] = (weight * (waited > 0) * (1 - waited)).sum() / len(turns)
         drawn = rng.permutation(len(turns))
-        shuffled[members] = expected[drawn[np.argsort(community[drawn], kind="stable")]]
+        shuffled[members] = expected[drawn[in_order_of(community[drawn])]]
     return pa.table(
         {
             "excess_exposure": scores[:1],

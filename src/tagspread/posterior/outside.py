@@ -17,7 +17,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagspread.posterior.audience import Audience, offsets_of, owners
-from tagspread.posterior.crowds import TICK, Integers, Ledger, Partition, keyed, waits_of
+from tagspread.posterior.crowds import (
+    TICK,
+    Integers,
+    Ledger,
+    Partition,
+    in_order_of,
+    keyed,
+    waits_of,
+)
 from tagspread.posterior.feeds import Feeds
 from tagspread.posterior.responses import HALF_LIVES, Floats, fading
 from tagspread.posterior.topic import Topic
@@ -130,6 +138,12 @@ def outside_doses(
     audience: Audience, topic: Topic, feeds: Feeds, partitions: Sequence[Partition]
 ) -> Doses:
     """The causes of all the topic's adoptions. The first partition has everyone in one crowd."""
+    return _joined(_families(audience, topic, feeds, partitions))
+
+
+def _families(
+    audience: Audience, topic: Topic, feeds: Feeds, partitions: Sequence[Partition]
+) -> list[_Family]:
     waits = waits_of(audience, topic.adopter, feeds.stop[topic.adopter], topic.window)
     spent = Spent.of(audience, topic, feeds)
     families: list[_Family] = []
@@ -144,7 +158,7 @@ def outside_doses(
             _news(risk, adoptions, wait),
             *_talk(risk, adoptions, topic, wait),
         ]
-    return _joined(families)
+    return families
 
 
 def _scale(partition: Partition) -> float:
@@ -161,12 +175,13 @@ def _spells(risk: RiskSet, adoptions: _Adoptions, posts: int) -> Iterator[_Famil
     span, count = risk.end - risk.start, len(adoptions.crowd)
     scale = _scale(risk.partition)
     shortest = _FEWEST_POSTS * len(risk.partition.sizes) * span / posts
+    everyone, alike = np.arange(count), np.ones(count)
     for length in [*_LENGTHS[(shortest <= _LENGTHS) & (span > _LENGTHS)], None]:
         opens = adoptions.posted // length * length if length else np.full(count, risk.start)
         _, first, cause = np.unique(keyed(adoptions.crowd, opens), True, True)
         edges = opens[first] + np.array([[0], [length or span]])
         [passed], [made] = risk.posts(adoptions.crowd[first], edges)
-        yield _Family(np.arange(count), cause, np.ones(count), passed, made / posts, scale)
+        yield _Family(everyone, cause.astype(np.int32), alike, passed, made / posts, scale)
 
 
 def _news(risk: RiskSet, adoptions: _Adoptions, wait: float) -> _Family:
@@ -186,7 +201,7 @@ def _news(risk: RiskSet, adoptions: _Adoptions, wait: float) -> _Family:
 def _talk(risk: RiskSet, adoptions: _Adoptions, topic: Topic, wait: float) -> Iterator[_Family]:
     """Doses are per head of the crowd, so that they stand for how much it talks of the topic."""
     crowd, posted = risk.partition.crowd[topic.post_account], topic.post_time // TICK
-    order = np.argsort(keyed(crowd, posted))
+    order = in_order_of(crowd)
     crowd, posted = crowd[order], posted[order]
     talk, per_head = Ledger(keyed(crowd, posted), posted[:0]), 1 / risk.partition.sizes
     ages = np.append(_CROWD_AGES[topic.window // TICK > _CROWD_AGES], topic.window // TICK)
@@ -203,13 +218,15 @@ def _talk(risk: RiskSet, adoptions: _Adoptions, topic: Topic, wait: float) -> It
 
 
 def _joined(families: list[_Family]) -> Doses:
-    adoption, cause, dose, passed, reach, scale = map(np.hstack, zip(*families, strict=True))
-    counts = [len(each.passed) for each in families]
-    cause = cause + np.repeat(np.cumsum([0, *counts[:-1]]), [len(each.cause) for each in families])
+    adoptions, causes, doses, passed, reach, scale = zip(*families, strict=True)
+    counts = list(map(len, passed))
+    adoption, cause = (np.concatenate(each, dtype=np.int32) for each in (adoptions, causes))
+    cause += np.cumsum([0, *counts[:-1]], dtype=np.int32).repeat(list(map(len, causes)))
+    dose = np.concatenate(doses)
     # An adopting post is at risk until its tag comes, which is halfway through it on average.
-    at_risk = passed + np.bincount(cause, dose, len(passed)) / 2
+    dose /= (np.concatenate(passed) + np.bincount(cause, dose, sum(counts)) / 2)[cause]
     family = np.repeat(range(len(counts)), counts)
-    return Doses(adoption, cause, dose / at_risk[cause], family, reach, scale)
+    return Doses(adoption, cause, dose, family, np.concatenate(reach), np.array(scale, float))
 
 
 def causes_of(doses: Doses, place: NDArray[np.intp], adoptions: int, share: float) -> Causes:
@@ -217,7 +234,7 @@ def causes_of(doses: Doses, place: NDArray[np.intp], adoptions: int, share: floa
 
     Their egos are taken to have made this share of all posts.
     """
-    kept = np.flatnonzero(place[doses.adoption] >= 0)
+    kept = np.flatnonzero((place >= 0).take(doses.adoption))
     adoption, cause = place[doses.adoption[kept]], doses.cause[kept]
     dose = doses.dose[kept] / share / (1 + 1 / doses.scale)[doses.family[cause]]
     is_shared = np.bincount(cause, minlength=len(doses.reach)) > 1

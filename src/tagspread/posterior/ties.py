@@ -48,21 +48,26 @@ def learn_ties(db: Database, population: Population) -> NDArray[np.float32]:
     _credit_reposts(echoes, audience, reposter, author, time, fold_of(time))
     expected *= audience.followed_at <= until
     expected *= (echoes.sum() + 1) / (expected.sum() + 1)
-    expected *= _excess(echoes, expected, ego)  # how readily an ego echoes is nobody's sway
-    pull = _excess(echoes, expected, followee)
+    expected *= _excess_of(ego, echoes, expected)  # how readily an ego echoes is nobody's sway
+    pull = _excess_of(followee, echoes, expected)
     expected *= pull
-    return np.multiply(pull, _excess(echoes, expected, np.arange(len(ego))))
+    return np.multiply(pull, _excess(echoes, expected), out=pull)
 
 
 def fold_of(time: NDArray[np.int64]) -> NDArray[np.int64]:
     return time // DAY % _FOLDS
 
 
-def _excess(echoes: Floats, expected: Floats, owner: NDArray[np.integer]) -> NDArray[np.float32]:
-    """For each fold and follow, its owner's echoes over those expected in the other folds."""
+def _excess_of(owner: NDArray[np.int32], echoes: Floats, expected: Floats) -> NDArray[np.float32]:
+    """For each fold and follow, the excess of all the follows that have the same owner."""
     found, due = (
-        np.array([np.bincount(owner, row) for row in each]) for each in (echoes, expected)
+        np.array([np.bincount(owner, row) for row in each], float) for each in (echoes, expected)
     )
+    return _excess(found, due).take(owner, axis=1)
+
+
+def _excess(found: Floats, due: Floats) -> NDArray[np.float32]:
+    """For each fold, the echoes over those expected in the other folds."""
     all_found, all_due = found.sum(axis=0), due.sum(axis=0)
 
     def excess(fold: int, prior: float) -> Floats:
@@ -73,7 +78,7 @@ def _excess(echoes: Floats, expected: Floats, owner: NDArray[np.integer]) -> NDA
         return float(sum((xlogy(found[f], r) - due[f] * r).sum() for f, r in enumerate(rates)))
 
     best = max(_PRIOR_ECHOES, key=fit)
-    return np.array([excess(fold, best)[owner] for fold in range(_FOLDS)], np.float32)
+    return np.array([excess(fold, best).astype(np.float32) for fold in range(_FOLDS)])
 
 
 @lean_part

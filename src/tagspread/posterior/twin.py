@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from tagspread.compiled import lean_kernel, lean_part
 from tagspread.posterior.audience import Audience, offsets_of, owners
-from tagspread.posterior.crowds import Integers, Partition
+from tagspread.posterior.crowds import Integers, Partition, in_order_of
 from tagspread.posterior.feeds import Feeds, degrees_at
 from tagspread.posterior.likelihood import Singles
 from tagspread.posterior.responses import (
@@ -50,13 +50,15 @@ def fill_twin(
     ego's untagged posts, or in an adopter's further row, the adopting post. Other types follow by
     `doubled`, which is as quick as reading them.
     """
-    is_first = np.zeros(len(topic.post_time), np.bool_)
-    is_first[np.unique(topic.post_account, return_index=True)[1]] = True
+    posts = np.arange(len(topic.post_time))
+    first_use = np.full(len(audience.follower_offsets), len(posts))
+    np.minimum.at(first_use, topic.post_account, posts)
+    is_first = first_use[topic.post_account] == posts
     degree = degrees_at(audience, egos, np.full(len(egos), topic.start)) + 1
     adopters = table.shape[-1] - len(egos)
     for level, partition in enumerate(partitions):
         crowd = partition.crowd[topic.post_account]
-        talk = np.argsort(crowd, kind="stable")
+        talk = in_order_of(crowd)
         talk = talk[topic.post_time[talk] >= topic.start]
         own_crowd = partition.crowd[egos]
         offsets = offsets_of(crowd[talk], len(partition.sizes))

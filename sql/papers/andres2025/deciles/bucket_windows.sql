@@ -18,5 +18,8 @@ inner join forest_classifications
     on
         ego_windows.user_id = forest_classifications.user_id
         and ego_windows.topic = forest_classifications.topic
-where hash(ego_windows.topic) % $buckets = $bucket
+where
+    hash(ego_windows.topic) % $buckets::ubigint = $bucket::ubigint
+    -- This is implied, but keeps the other buckets' rows out of the join.
+    and hash(forest_classifications.topic) % $buckets::ubigint = $bucket::ubigint
 order by ego_windows.topic, ego_windows.user_id
