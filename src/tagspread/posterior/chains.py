@@ -13,7 +13,7 @@ from tagspread.posterior.guide import learnt_guide, tally_of
 from tagspread.posterior.likelihood import aligned
 from tagspread.posterior.prior import Prior
 from tagspread.posterior.responses import CENTRES, HALF_LIVES, QS, SPREADS, TYPES, Floats
-from tagspread.posterior.sampler.proposals import sweep_moves
+from tagspread.posterior.sampler.moves import sweep_moves
 from tagspread.posterior.sampler.state import (
     ABSENT,
     CENTRE,

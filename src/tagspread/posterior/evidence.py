@@ -66,10 +66,9 @@ class Timings(NamedTuple):
 class Evidence(NamedTuple):
     """The rows of `likelihood` are the holdouts, in blocks, and then the adopters twice.
 
-    A few rows before the first block count for nothing, and only fill up a cache line.
-
     A holdout is an ego with no modelled adoption. Each group has two blocks of them: those who were
-    exposed, and those who were not. Further blocks are runs of adopters from one group.
+    exposed, and those who were not. Further blocks are runs of adopters from one group. A few
+    rows before the first block count for nothing, and only make the rows fill whole cache lines.
     """
 
     likelihood: Singles  # (half-lives, qs, forms, types, rows)

@@ -66,9 +66,11 @@ def prepare_fits(db: Database, settings: Settings) -> Fitter:
     population = read_population(db)
     egos, window = ego_count(population.audience), microseconds(settings.windows.days)
     everyone = np.zeros(egos, np.int32)
+    # This comes first, so that numba's lazy imports of SciPy cannot race those of the other thread.
+    niches = find_niches(population.follows)
     with ThreadPoolExecutor(1) as aside:
         communities = aside.submit(find_communities, population.follows)
-        ties, niches = learn_ties(db, population), find_niches(population.follows)
+        ties = learn_ties(db, population)
     found = [*communities.result(), niches]
     labels = [everyone, *(each for each in found if each.any())]
     groupings = read_groupings(db, egos, settings.groups)

@@ -1,8 +1,4 @@
-"""Proposals for the responses to followees and to the crowd.
-
-A kind's *strength* is about how many adoptions it would bring. The data pin the strengths down far
-better than the parameters, so nearly every proposal sets the centres to keep them, or their sum.
-"""
+"""Proposals for the responses to followees and to the crowd."""
 
 import math
 
@@ -12,10 +8,19 @@ from tagspread.compiled import lean_part
 from tagspread.posterior.likelihood import Singles
 from tagspread.posterior.prior import Prior
 from tagspread.posterior.responses import Floats
-from tagspread.posterior.sampler.density import (
-    prior_of,
-    reach_of,
-    set_shares,
+from tagspread.posterior.sampler.balance import balance
+from tagspread.posterior.sampler.density import prior_of, set_shares
+from tagspread.posterior.sampler.moves import (
+    GROUP,
+    HAND_OVER,
+    PRESENCE,
+    RIDGE,
+    SHARE,
+    SPLIT,
+    STRENGTH,
+    SWAP,
+    TIMING,
+    random_step,
 )
 from tagspread.posterior.sampler.state import (
     ABSENT,
@@ -23,53 +28,19 @@ from tagspread.posterior.sampler.state import (
     FORM,
     HALF_LIFE,
     IMMUNE,
-    NOTHING,
     ODDS,
     REPOSTED,
     SPREAD,
     TILT,
     TINY,
     TWIN,
-    Integers,
     Q,
     Random,
     Work,
     copy,
-    places_of,
 )
 
-# The first three change one kind's strength, and another kind or the outside causes make up for it.
-# The next five keep the strengths, or nearly. A split shares out afresh the strength of the twin
-# and another kind, and a hand-over trades adoptions with one outside cause.
-_STRENGTH, _SHARE, _PRESENCE, _SHAPE, _TIMING, _SWAP, _RIDGE, _GROUP, _SPLIT, HAND_OVER = range(10)
-_MOVES = (
-    *(_STRENGTH, _SHAPE, _SPLIT, _TIMING, _SWAP, _SPLIT),
-    *(_SHARE, _RIDGE, _PRESENCE, _SHAPE, _SPLIT, _SWAP),
-)
-_GROUP_MOVES, _HAND_OVERS = 2, 5  # in each sweep; the first is for each group but one
 _UNGUIDED = -1  # the guide's table of the prior; each of the others is for one form
-_MINOR = 0.5  # a kind that would bring fewer adoptions is not kept at a like strength
-
-
-def sweep_moves(groups: int, hold: int) -> Integers:
-    """A sweep's proposals. Hand-overs come last, as they outdate the list of active causes."""
-    hand_overs = [HAND_OVER] * _HAND_OVERS * (hold == NOTHING)
-    return np.array([*_MOVES, *[_GROUP] * _GROUP_MOVES * (groups - 1), *hand_overs])
-
-
-@lean_part
-def pick_kind(move: int, strengths: Floats, rng: Random) -> int:
-    """One of the kinds that a move can act on, or -1. The move keeps their number as it is."""
-    least = -1.0 if move in (_PRESENCE, _SPLIT) else 0.0 if move < _PRESENCE else _MINOR
-    count = 0
-    for strength in strengths:
-        count += strength > least
-    left = int(rng.random() * count)
-    for kind, strength in enumerate(strengths):
-        left -= strength > least
-        if left < 0:
-            return kind
-    return -1
 
 
 @lean_part
@@ -96,7 +67,7 @@ def propose(
     if log_ratio == -np.inf or not _is_on_grids(new, work.guide[_UNGUIDED], prior.type_weights):
         return -np.inf
     set_shares(work.shares[1], new, group_weight)
-    log_ratio += _balance(new, old, move, one, other, ceded, reach, work, rng)
+    log_ratio += balance(new, old, move, one, other, ceded, reach, work, rng)
     # The number of reposts that contagion would bring stays as it is.
     before = work.strengths[0, 0] + work.strengths[0, 1]
     after = work.strengths[1, 0] + work.strengths[1, 1]
@@ -123,17 +94,15 @@ def _change(
 
     Returns the log ratio of the proposals' densities, and of the priors of the odds and the tilts.
     """
-    if move == _STRENGTH:
-        new[CENTRE + one] += 4 * _step(rng)
-    elif move in (_SHARE, _RIDGE):
-        return _nudge_odds(
-            new, IMMUNE if move == _RIDGE and rng.random() < 0.5 else one, prior, rng
-        )
-    elif move == _GROUP:
+    if move == STRENGTH:
+        new[CENTRE + one] += 4 * random_step(rng)
+    elif move in (SHARE, RIDGE):
+        return _nudge_odds(new, IMMUNE if move == RIDGE and rng.random() < 0.5 else one, prior, rng)
+    elif move == GROUP:
         return _change_tilt(new, one, prior, rng)
-    elif move == _TIMING:
+    elif move == TIMING:
         return _retime(new, TWIN * (one == TWIN), guide, rng)
-    elif move == _SPLIT and (old[ODDS + one] == ABSENT or TWIN not in (one, other)):
+    elif move == SPLIT and (old[ODDS + one] == ABSENT or TWIN not in (one, other)):
         return -np.inf
     elif move != HAND_OVER:
         return _recast(new, old, move, one, other, prior, guide, rng)
@@ -166,12 +135,12 @@ def _recast(
 ) -> float:
     """Draw afresh the form of a kind that stays, comes, goes or is swapped, and what suits it."""
     log_ratio, retimed, stays = 0.0, -1, False
-    if move == _PRESENCE:
+    if move == PRESENCE:
         _toggle(new, one, prior, rng)
-    elif move == _SWAP:
+    elif move == SWAP:
         _swap(new, old, one, other)
         log_ratio = _reshape(new, old, other, guide, rng)
-    elif move == _SPLIT:
+    elif move == SPLIT:
         if rng.random() < 0.5:
             _toggle(new, other, prior, rng)
         log_ratio, stays = _reshape(new, old, other, guide, rng), rng.random() < 0.4
@@ -185,7 +154,7 @@ def _recast(
             forth, back = guide[_leading_form(new, timing)], guide[_leading_form(old, timing)]
             log_ratio += _redraw(new, HALF_LIFE + timing, forth, back, rng)
             log_ratio += _redraw(new, Q + timing, forth, back, rng)
-    if move != _PRESENCE and rng.random() < 0.6:
+    if move != PRESENCE and rng.random() < 0.6:
         log_ratio += _nudge_odds(new, IMMUNE, prior, rng)
     return log_ratio
 
@@ -257,7 +226,7 @@ def _redraw(parameters: Floats, which: int, forth: Floats, back: Floats, rng: Ra
 @lean_part
 def _nudge_odds(parameters: Floats, kind: int, prior: Prior, rng: Random) -> float:
     """Odds are the logarithm of a gamma variate."""
-    old, step = parameters[ODDS + kind], _step(rng)
+    old, step = parameters[ODDS + kind], random_step(rng)
     parameters[ODDS + kind] += step
     shape = prior.immune_shape if kind == IMMUNE else prior.kind_shape
     return float(shape * step - math.exp(old + step) + math.exp(old))
@@ -271,16 +240,10 @@ def _change_tilt(parameters: Floats, kind: int, prior: Prior, rng: Random) -> fl
     if rng.random() < 0.7:
         parameters[tilt] = 0.0 if old else -abs(prior.tilt_spread * rng.standard_normal())
         return -log_odds if old else log_odds
-    parameters[tilt] += _step(rng)
+    parameters[tilt] += random_step(rng)
     if not old or parameters[tilt] >= 0:
         return -np.inf
     return float(old**2 - parameters[tilt] ** 2) / (2 * prior.tilt_spread**2)
-
-
-@lean_part
-def _step(rng: Random) -> float:
-    """Steps come in every size, since a parameter may be pinned down or free over many decades."""
-    return float(rng.standard_normal() * 0.1 * math.exp(3.7 * rng.random()))
 
 
 @lean_part
@@ -291,96 +254,3 @@ def _is_on_grids(parameters: Floats, chances: Floats, weights: Singles) -> bool:
         inside &= 0 <= q < chances.shape[1] and chances[Q + kind, q] > 0
         inside &= 0 <= parameters[CENTRE + kind] < weights.shape[1] - 1
     return inside
-
-
-@lean_part
-def _balance(
-    new: Floats,
-    old: Floats,
-    move: int,
-    one: int,
-    other: int,
-    ceded: float,
-    reach: Singles,
-    work: Work,
-    rng: Random,
-) -> float:
-    """Set the centres so that the kinds have the strengths that the move wants of them.
-
-    Returns the log Jacobian, or minus infinity where no move would lead back.
-    """
-    before, after, shares = work.strengths[0], work.strengths[1], work.shares[:, -1]
-    for kind in range(IMMUNE):
-        after[kind] = shares[1, kind] * reach_of(reach, new, kind) if shares[1, kind] else 0.0
-    log_jacobian, pick = 0.0, rng.random()
-    if move == _SPLIT:
-        log_jacobian = _split(new, old, one, other, pick, reach, work)
-    for kind in range(IMMUNE):
-        source = one + other - kind if move == _SWAP and kind in (one, other) else kind
-        wanted = before[source]
-        if (kind == one and move <= _PRESENCE) or (move == _SPLIT and kind in (one, other)):
-            continue
-        if wanted <= _MINOR:
-            if after[kind] > _MINOR:
-                return -np.inf
-            continue
-        if kind == other and move <= _PRESENCE and pick < 0.7:
-            wanted += before[one] - after[one]
-        elif kind == one and move == HAND_OVER:
-            wanted -= ceded
-        elif source == one and move in (_SHAPE, _SWAP) and pick < 0.5:
-            stretch = 0.3 * _step(rng)
-            wanted, log_jacobian = wanted * math.exp(stretch), log_jacobian + stretch
-        if wanted != after[kind]:
-            slope = _match(new, kind, wanted / shares[1, kind], reach)
-            if wanted <= _MINOR or not slope:
-                return -np.inf
-            old_slope = shares[0, source] * _slope(old, source, reach)
-            log_jacobian += math.log(max(old_slope, TINY) / (shares[1, kind] * slope))
-            after[kind] = shares[1, kind] * reach_of(reach, new, kind)
-    return log_jacobian
-
-
-@lean_part
-def _split(
-    new: Floats, old: Floats, one: int, other: int, part: float, reach: Singles, work: Work
-) -> float:
-    """Give the other kind, if it is present, this part of the two kinds' strength.
-
-    Returns the log of the Jacobian and of the densities of its centre, over that of the prior.
-    """
-    before, after, shares = work.strengths[0], work.strengths[1], work.shares[:, -1]
-    total, ratio = before[one] + before[other], 1.0
-    part *= new[ODDS + other] != ABSENT
-    for kind, wanted in ((one, total * (1 - part)), (other, total * part)):
-        prior_width = (reach.shape[-1] - 1) / total
-        if old[ODDS + kind] != ABSENT:
-            ratio *= shares[0, kind] * _slope(old, kind, reach) * prior_width
-        if new[ODDS + kind] != ABSENT:
-            slope = _match(new, kind, wanted / shares[1, kind], reach)
-            if not slope:
-                return -np.inf
-            ratio /= shares[1, kind] * slope * prior_width
-            after[kind] = shares[1, kind] * reach_of(reach, new, kind)
-    return math.log(ratio) if ratio > 0 else -np.inf
-
-
-@lean_part
-def _slope(parameters: Floats, kind: int, reach: Singles) -> float:
-    reaches, knot = reach[places_of(parameters, kind)], int(parameters[CENTRE + kind])
-    return float(reaches[knot + 1]) - float(reaches[knot])
-
-
-@lean_part
-def _match(parameters: Floats, kind: int, wanted: float, reach: Singles) -> float:
-    """Set the centre at which a kind has the wanted reach. Returns the slope there, or else 0."""
-    reaches = reach[places_of(parameters, kind)]
-    first, last = 0, len(reaches) - 1
-    if not reaches[first] <= wanted < reaches[last]:
-        return 0.0
-    while last - first > 1:
-        middle = (first + last) // 2
-        first, last = (middle, last) if reaches[middle] <= wanted else (first, middle)
-    slope = float(reaches[last]) - float(reaches[first])
-    parameters[CENTRE + kind] = first + (wanted - reaches[first]) / slope
-    return slope

@@ -33,7 +33,8 @@ from tagspread.posterior.sampler.density import (
     set_odds,
     set_shares,
 )
-from tagspread.posterior.sampler.proposals import HAND_OVER, pick_kind, propose
+from tagspread.posterior.sampler.moves import HAND_OVER, pick_kind
+from tagspread.posterior.sampler.proposals import propose
 from tagspread.posterior.sampler.state import (
     IMMUNE,
     OUTSIDE,
