@@ -13,7 +13,7 @@ from tagspread.posterior.sampler.state import NOTHING, Integers, Random
 # and another kind, and a hand-over trades adoptions with one outside cause.
 STRENGTH, SHARE, PRESENCE, SHAPE, TIMING, SWAP, RIDGE, GROUP, SPLIT, HAND_OVER = range(10)
 _MOVES = (
-    *(STRENGTH, SHAPE, SPLIT, TIMING, SWAP, SPLIT),
+    *(STRENGTH, SHAPE, SPLIT, PRESENCE, TIMING, SWAP, SPLIT),
     *(SHARE, RIDGE, PRESENCE, SHAPE, SPLIT, SWAP),
 )
 _GROUP_MOVES, _HAND_OVERS = 2, 5  # in each sweep; the first is for each group but one
