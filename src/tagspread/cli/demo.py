@@ -15,26 +15,29 @@ def demo(
     study: Annotated[Path, typer.Argument(help="A new folder, or an earlier demo.")] = Path("demo"),
 ) -> None:
     """Generate timelines with planted mechanisms, run a study on them, and compare."""
-    import numpy as np
-
-    from tagspread.assets import all_steps
-    from tagspread.cli.output import show
-    from tagspread.cli.run import update_study
-    from tagspread.cli.terminal import print_next_steps
-    from tagspread.demo.comparison import found_beside_planted
-    from tagspread.demo.folder import FOLLOWS, TWEETS, USERS, require_free_folder, write_inputs
     from tagspread.demo.rehearsal import rehearsing
-    from tagspread.demo.tweets import collected_files
-    from tagspread.demo.world import build_world, categories
-    from tagspread.warehouse.creation import create_study
 
-    require_free_folder(study)
-    typer.echo(f"Generating tweets and follows in {(study / TWEETS).parent}", err=True)
+    # The imports take longer than a rehearsal that finds its kernels compiled, so it costs no time.
     with rehearsing():
+        import numpy as np
+
+        import tagspread.dagster_project.runner  # noqa: F401
+        from tagspread.assets import all_steps
+        from tagspread.cli.output import show
+        from tagspread.cli.run import update_study
+        from tagspread.cli.terminal import print_next_steps
+        from tagspread.demo.comparison import found_beside_planted
+        from tagspread.demo.folder import FOLLOWS, TWEETS, USERS, require_free_folder, write_inputs
+        from tagspread.demo.tweets import collected_files
+        from tagspread.demo.world import build_world, categories
+        from tagspread.warehouse.creation import create_study
+
+        require_free_folder(study)
+        typer.echo(f"Generating tweets and follows in {(study / TWEETS).parent}", err=True)
         rng = np.random.default_rng(_SEED)
         world = build_world(rng)
         write_inputs(study, collected_files(world, rng))
-        all_steps()  # their imports take longer than a rehearsal that finds its kernels compiled
+        all_steps()
     create_study(study)
     update_study(
         study,

@@ -2,6 +2,7 @@
 
 A process compiles one kernel at a time, and after an install that is most of the demo's wait. So
 this module, run as a program, compiles the posterior's kernels while the demo compiles the others.
+Each side imports only what it needs, so that the longer one starts soon.
 """
 
 import subprocess
@@ -11,13 +12,6 @@ from contextlib import contextmanager
 
 import numpy as np
 import pyarrow as pa
-
-from tagspread.posterior.in_memory import posterior_of
-from tagspread.ranking.rank import rank_traces
-from tagspread.settings import Settings
-from tagspread.settings.posterior import PosteriorSettings
-from tagspread.simulation.timelines import Timelines
-from tagspread.synchronous.population import draw_network, mixed_run
 
 _USERS = 12
 
@@ -38,6 +32,11 @@ def rehearsing() -> Iterator[None]:
 
 def rehearse_posterior(rng: np.random.Generator) -> dict[str, pa.Table]:
     """Fit a topic that a ring of users has in the later half of their posts."""
+    from tagspread.posterior.in_memory import posterior_of
+    from tagspread.settings import Settings
+    from tagspread.settings.posterior import PosteriorSettings
+    from tagspread.simulation.timelines import Timelines
+
     posts = Timelines.draw(np.ones(_USERS), 20 * _USERS, rng).posts()
     tagged = posts.append_column("topic", pa.repeat("rehearsed", len(posts)))[len(posts) // 2 :]
     users = np.arange(_USERS, dtype=np.int32)
@@ -47,6 +46,9 @@ def rehearse_posterior(rng: np.random.Generator) -> dict[str, pa.Table]:
 
 
 def _rehearse_others(rng: np.random.Generator) -> None:
+    from tagspread.ranking.rank import rank_traces
+    from tagspread.synchronous.population import draw_network, mixed_run
+
     # The first history is solved exactly, and the second is so tangled that it has to be sampled.
     for users, effort in ((_USERS, 1), (4 * _USERS, 0)):
         paths = [[-1, *rng.permutation(users)[:4].tolist(), -2] for _ in range(2 * users)]
