@@ -52,7 +52,7 @@ create macro year_last_instant(written, month_and_day) as written_instant(
 );
 
 create macro instant(written) as case
-    -- The forms of Twitter, of APIs and of Parquet come first, which spares them the patterns below.
+    -- The forms of Twitter, APIs and Parquet come first, which spares them the patterns below.
     when strlen(written) = 30 and contains(written, ' +0000 ')
         then try_strptime(written, '%a %b %d %H:%M:%S %z %Y')
     when written like '____-__-_____:__:__.___Z' or written like '____-__-__ __:__:__.______Z'
