@@ -15,7 +15,7 @@ def test_blind_test_hides_the_marks_and_still_finds_the_demos_transmissions(stud
     topics = []
 
     def mapper(function, batches, label):
-        topics.extend(task.topic for batch in batches for task in batch)
+        topics.extend(task.topic for batch in batches for task, _ in batch)
         return list(map(function, batches))
 
     scores = blind_test(study, Settings(posterior=FEW_DRAWS), mapper)
